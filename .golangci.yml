@@ -1,0 +1,67 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - exhaustive
+    - gocognit
+    - gocritic
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - sqlclosecheck
+    - thelper
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    gocognit:
+      min-complexity: 25
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports point one way; docs/architecture.md draws the layers.
+    depguard:
+      rules:
+        model:
+          files: ["**/internal/schema/*.go", "!$test"]
+          deny:
+            - pkg: github.com/sqlparity/sqlparity
+              desc: the schema model imports nothing of ours
+        core:
+          files: ["**/internal/schema/**", "**/internal/rows/**", "!$test"]
+          deny:
+            - pkg: github.com/sqlparity/sqlparity/internal/app
+              desc: use cases call the core, not the reverse
+            - pkg: github.com/sqlparity/sqlparity/internal/report
+              desc: the core returns results and renders none
+        front-ends:
+          files: ["**/internal/**", "!$test"]
+          deny:
+            - pkg: github.com/sqlparity/sqlparity/internal/cli
+              desc: only main imports a front end
+  exclusions:
+    presets:
+      - std-error-handling
+
+formatters:
+  enable:
+    - gofmt
+    - goimports
+  settings:
+    goimports:
+      local-prefixes:
+        - github.com/sqlparity/sqlparity
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

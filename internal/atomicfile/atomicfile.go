@@ -1,0 +1,68 @@
+// Package atomicfile writes output files whole or not at all.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"os"
+	"path/filepath"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// File is the name and content of one file.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// WriteAll puts files into dir, creating it if needed. No old file is replaced
+// until every new one is on disk.
+func WriteAll(dir string, files ...File) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return unwritable(dir, err)
+	}
+	drafts := make([]string, len(files))
+	for i, file := range files {
+		path := filepath.Join(dir, file.Name)
+		drafts[i] = draftFor(path)
+		defer os.Remove(drafts[i])
+		if err := os.WriteFile(drafts[i], file.Data, 0o666); err != nil {
+			return unwritable(path, err)
+		}
+	}
+	for i, file := range files {
+		if err := publish(drafts[i], filepath.Join(dir, file.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Create has write fill an empty draft beside path, and renames the draft to
+// path if it succeeds. An error from write is returned as it is.
+func Create(path string, write func(draft string) error) error {
+	draft := draftFor(path)
+	if err := os.WriteFile(draft, nil, 0o666); err != nil {
+		return unwritable(path, err)
+	}
+	defer os.Remove(draft)
+	if err := write(draft); err != nil {
+		return err
+	}
+	return publish(draft, path)
+}
+
+func draftFor(path string) string {
+	return filepath.Join(filepath.Dir(path), ".sqlparity-"+rand.Text()+".tmp")
+}
+
+func publish(draft, path string) error {
+	if err := os.Rename(draft, path); err != nil {
+		return unwritable(path, err)
+	}
+	return nil
+}
+
+func unwritable(path string, err error) error {
+	return fault.New(fault.OutputUnwritable, "cannot write %s: %s; fix that or choose another place", path, fault.FileCause(err))
+}

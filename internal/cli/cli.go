@@ -1,0 +1,88 @@
+// Package cli is the command line: it turns flags into a use case's request,
+// and its result into output and an exit code.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/report"
+)
+
+// Exit codes. Where several gates fire, the highest wins.
+const (
+	exitError       = 1
+	exitDiff        = 2
+	exitDestructive = 3
+)
+
+// Run executes one command line and returns its exit code.
+func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	c := &console{stdout: stdout, stderr: stderr}
+	root := newRoot(c)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return c.exitCode
+	}
+	if !c.started {
+		// Parsing may have stopped before it reached --json.
+		c.json = c.json || slices.Contains(args, "--json")
+		cause := strings.Join(strings.Fields(fault.ScrubArguments(err.Error(), args)), " ")
+		err = fault.New(fault.Usage, "%s; see '%s --help'", cause, cmd.CommandPath())
+	}
+	c.fail(fault.From(err))
+	return exitError
+}
+
+func newRoot(c *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "sqlparity",
+		Short: "Show exactly what differs between two databases",
+		Long: `sqlparity shows what differs between two databases, in schema and in rows.
+It only reads: the script it writes is for a person to review and run.`,
+		Example: `  # What does prod need to match dev? Writes report.md and deploy.sql.
+  sqlparity diff warehouse/dev warehouse/prod
+
+  # Which rows differ between two files?
+  sqlparity table-diff before.csv after.parquet --on order_id`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("sqlparity {{.Version}}\n")
+	root.AddCommand(newTableDiff(c))
+	return root
+}
+
+// sourceAndTarget accepts exactly the two sides of a comparison.
+func sourceAndTarget(_ *cobra.Command, args []string) error {
+	if len(args) != 2 {
+		return fmt.Errorf("expected two arguments, SOURCE and TARGET, but got %d", len(args))
+	}
+	return nil
+}
+
+// action is the body of a command. Errors from before it starts are usage errors.
+func (c *console) action(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		c.started = true
+		return run(cmd.Context(), args)
+	}
+}
+
+func (c *console) fail(err *fault.Error) {
+	if c.json {
+		_ = report.WriteJSON(c.stdout, report.NewFailure(err))
+	}
+	fmt.Fprintln(c.stderr, report.Printable(err.Error()))
+}

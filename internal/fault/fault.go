@@ -1,0 +1,65 @@
+// Package fault defines the error states, and decides what an error may print.
+//
+// Only sentences written in this project reach the user. The text of any other
+// error can hold a host name or a credential, so it is classified and dropped.
+package fault
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall"
+)
+
+// Error is a failure that is safe to print.
+type Error struct {
+	State State
+	// Message names the cause and the next step.
+	Message string
+}
+
+func (e *Error) Error() string { return string(e.State) + ": " + e.Message }
+
+// New builds an Error. Never pass a foreign error as an argument; see FileCause.
+func New(state State, format string, args ...any) error {
+	return &Error{State: state, Message: fmt.Sprintf(format, args...)}
+}
+
+// From returns the printable form of any error.
+func From(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	if errors.Is(err, context.Canceled) {
+		return &Error{State: Cancelled, Message: "the run was interrupted and has no result; run it again to get one"}
+	}
+	return &Error{
+		State:   Internal,
+		Message: fmt.Sprintf("an unexpected error (%T) ended the run; please report it with the command that caused it", err),
+	}
+}
+
+// FileCause says in our own words why a file operation failed.
+func FileCause(err error) string {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "it does not exist"
+	case errors.Is(err, fs.ErrPermission):
+		return "permission was denied"
+	case errors.Is(err, syscall.ENOSPC):
+		return "the disk is full"
+	case errors.Is(err, syscall.EROFS):
+		return "the file system is read-only"
+	case errors.Is(err, syscall.ENOTDIR):
+		return "a part of the path is a file, not a folder"
+	case errors.Is(err, syscall.EISDIR), errors.Is(err, fs.ErrExist):
+		return "a folder or file of that name is in the way"
+	case errors.Is(err, syscall.ENAMETOOLONG):
+		return "the name is too long"
+	case errors.Is(err, syscall.ELOOP):
+		return "its links form a loop"
+	default:
+		return "the operating system refused it"
+	}
+}

@@ -1,0 +1,19 @@
+package fault
+
+// State is the short, stable name of a kind of failure. Programs branch on it.
+type State string
+
+// States that any command can end in.
+const (
+	Usage            State = "usage"
+	Cancelled        State = "cancelled"
+	Internal         State = "internal_error"
+	OutputUnwritable State = "output_unwritable"
+	SideInvalid      State = "side_invalid"
+)
+
+// States of a schema comparison.
+const (
+	SnapshotMissing State = "snapshot_missing"
+	SideEmpty       State = "side_empty"
+)

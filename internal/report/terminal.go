@@ -1,0 +1,100 @@
+// Package report renders results for people and programs.
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+)
+
+// Palette colours terminal text. Its zero value leaves text plain.
+type Palette struct{ Enabled bool }
+
+// colour is an ANSI graphic rendition code; the empty one is plain text.
+type colour string
+
+const (
+	plain  colour = ""
+	bold   colour = "1"
+	dim    colour = "2"
+	red    colour = "31"
+	green  colour = "32"
+	yellow colour = "33"
+)
+
+func (p Palette) paint(c colour, text string) string {
+	if !p.Enabled || c == plain || text == "" {
+		return text
+	}
+	return "\x1b[" + string(c) + "m" + text + "\x1b[0m"
+}
+
+// Printable keeps users' text on one line and out of the terminal's control,
+// by spelling control and invisible formatting characters as escapes.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+			continue
+		}
+		quoted := strconv.QuoteRuneToASCII(r)
+		out.WriteString(quoted[1 : len(quoted)-1])
+	}
+	return out.String()
+}
+
+// cell is one field of a terminal table.
+type cell struct {
+	text       string
+	colour     colour
+	alignRight bool
+}
+
+// table lays rows out in indented columns, making each cell printable.
+func (p Palette) table(rows [][]cell) string {
+	var widths []int
+	for _, row := range rows {
+		for i, c := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], uniseg.StringWidth(Printable(c.text)))
+		}
+	}
+	var out strings.Builder
+	for _, row := range rows {
+		var line strings.Builder
+		for i, c := range row {
+			text := Printable(c.text)
+			pad := strings.Repeat(" ", widths[i]-uniseg.StringWidth(text))
+			if c.alignRight {
+				line.WriteString("  " + pad + p.paint(c.colour, text))
+			} else {
+				line.WriteString("  " + p.paint(c.colour, text) + pad)
+			}
+		}
+		out.WriteString(strings.TrimRight(line.String(), " ") + "\n")
+	}
+	return out.String()
+}
+
+// thousands writes a count with commas between groups of digits.
+func thousands[N int | int64](n N) string {
+	digits := fmt.Sprint(n)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// counted writes "1 row" or "1,200 rows".
+func counted[N int | int64](n N, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return thousands(n) + " " + noun
+}
