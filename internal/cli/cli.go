@@ -60,7 +60,7 @@ It only reads: the script it writes is for a person to review and run.`,
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("sqlparity {{.Version}}\n")
-	root.AddCommand(newTableDiff(c))
+	root.AddCommand(newDiff(c), newCompare(c), newTableDiff(c))
 	return root
 }
 

@@ -14,6 +14,6 @@ const (
 
 // States of a schema comparison.
 const (
+	// SnapshotMissing is a folder that is not there. The name is the one coop's users know.
 	SnapshotMissing State = "snapshot_missing"
-	SideEmpty       State = "side_empty"
 )

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/report"
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+const compareHelp = `It finds what TARGET needs to match SOURCE in schemas, table columns, views,
+procedures and functions, and writes two files:
+
+  report.md   every difference, with a diff of each changed definition
+  deploy.sql  the changes in run order; whatever can lose data is commented out
+
+Exit codes: 0 it ran, 1 error, 2 --fail-on-diff, 3 --fail-on-destructive.
+If something could not be read, both --fail-on flags fire unless
+--allow-incomplete is given.`
+
+func newDiff(c *console) *cobra.Command {
+	return schemaCommand(c, &cobra.Command{
+		Use:   "diff SOURCE TARGET",
+		Short: "Compare the schemas in two folders of .sql files, offline",
+		Long:  "diff compares two folders of T-SQL files, and never opens a connection.\n" + compareHelp,
+		Example: `  # What does prod need to match dev?
+  sqlparity diff warehouse/dev warehouse/prod
+
+  # Fail a pull request that would lose data in the sales schema.
+  sqlparity diff feature/sql main/sql --schema sales --fail-on-destructive
+
+  # Script a first deployment to a Fabric Warehouse.
+  mkdir empty
+  sqlparity diff sql empty --allow-empty --target-kind fabric_warehouse`,
+	})
+}
+
+func newCompare(c *console) *cobra.Command {
+	return schemaCommand(c, &cobra.Command{
+		Use:     "compare SOURCE TARGET",
+		Short:   "Compare the schemas of two sides",
+		Long:    "compare takes a folder of T-SQL files for each side, and opens no connection for one.\n" + compareHelp,
+		Example: `  sqlparity compare feature/sql main/sql --source-environment dev --target-environment prod --json`,
+	})
+}
+
+type compareFlags struct {
+	request                                        app.CompareRequest
+	out, targetKind                                string
+	failOnDiff, failOnDestructive, allowIncomplete bool
+}
+
+func schemaCommand(c *console, cmd *cobra.Command) *cobra.Command {
+	var f compareFlags
+	cmd.Args = sourceAndTarget
+	cmd.RunE = c.action(func(ctx context.Context, args []string) error { return f.run(ctx, c, args) })
+	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.out, "out", "", "write the report and script into `DIR` (default schema-compare/<source>-to-<target>)")
+	flags.StringArrayVar(&f.request.Filter.Only, "schema", nil, "compare only the schema `NAME`; repeatable")
+	flags.StringArrayVar(&f.request.Filter.Exclude, "exclude-schema", nil, "leave out the schema `NAME`; repeatable, and beats --schema")
+	flags.StringVar(&f.request.Source.Environment, "source-environment", "", "call the source `LABEL`, such as dev")
+	flags.StringVar(&f.request.Target.Environment, "target-environment", "", "call the target `LABEL`, such as prod")
+	flags.StringVar(&f.targetKind, "target-kind", "", "write the script for `KIND`: "+strings.Join(targetKinds(), ", "))
+	flags.BoolVar(&f.request.IgnoreColumnOrder, "ignore-column-order", false, "do not count column order as a difference")
+	flags.BoolVar(&f.request.AllowEmpty, "allow-empty", false, "accept a side with no object, as for a first deployment")
+	flags.BoolVar(&f.failOnDiff, "fail-on-diff", false, "exit 2 if anything differs")
+	flags.BoolVar(&f.failOnDestructive, "fail-on-destructive", false, "exit 3 if a change is destructive")
+	flags.BoolVar(&f.allowIncomplete, "allow-incomplete", false, "do not fire the --fail-on flags for what could not be read")
+	c.addJSONFlag(cmd)
+
+	// These fail only for a flag that does not exist.
+	_ = cmd.MarkFlagDirname("out")
+	_ = cmd.RegisterFlagCompletionFunc("target-kind", cobra.FixedCompletions(targetKinds(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func targetKinds() []string {
+	var kinds []string
+	for _, platform := range schema.Platforms() {
+		kinds = append(kinds, string(platform))
+	}
+	return kinds
+}
+
+func (f *compareFlags) run(ctx context.Context, c *console, args []string) error {
+	if f.targetKind != "" && !slices.Contains(targetKinds(), f.targetKind) {
+		return fault.New(fault.Usage, "--target-kind does not take that value; use one of %s", strings.Join(targetKinds(), ", "))
+	}
+	f.request.Source.Path, f.request.Target.Path = args[0], args[1]
+	f.request.TargetKind = schema.Platform(f.targetKind)
+
+	comparison, err := app.Compare(ctx, f.request)
+	if err != nil {
+		return err
+	}
+	saved, err := comparison.Save(f.out, report.SchemaMarkdown(comparison))
+	if err != nil {
+		return err
+	}
+
+	doubtful := !comparison.Complete() && !f.allowIncomplete
+	c.gate(f.failOnDiff && (doubtful || comparison.Differences() > 0), exitDiff)
+	c.gate(f.failOnDestructive && (doubtful || comparison.Script.Stats.Destructive > 0), exitDestructive)
+	return c.print(report.NewSchemaJSON(comparison, saved), func(p report.Palette) string {
+		return report.SchemaSummary(comparison, saved, p)
+	})
+}

@@ -1,0 +1,156 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/diff"
+	"github.com/sqlparity/sqlparity/internal/schema/plan"
+)
+
+// The sentences here are shared by every view of a schema comparison.
+
+var objectKinds = []schema.Kind{schema.KindTable, schema.KindView, schema.KindProcedure, schema.KindFunction}
+
+const outOfScope = "Not compared: constraints (keys, checks, defaults), identity, computed column expressions, collation, " +
+	"masks, indexes, triggers, types, sequences, synonyms, permissions and row data are out of scope. " +
+	"A rename shows as a drop and an add."
+
+// schemaVerdict never calls the sides the same unless all in scope was compared.
+func schemaVerdict(c *app.Comparison) string {
+	var parts []string
+	switch n := c.Differences(); {
+	case n > 0 && c.Script.Stats.Destructive > 0:
+		parts = append(parts, fmt.Sprintf("%s, %s destructive.", counted(n, "difference"), thousands(c.Script.Stats.Destructive)))
+	case n > 0:
+		parts = append(parts, counted(n, "difference")+", none destructive.")
+	case !c.Complete():
+	case c.Source.Empty() && c.Target.Empty():
+		parts = append(parts, "Nothing was compared: the filter leaves no object.")
+	default:
+		parts = append(parts, "No difference in schemas, columns or module text.")
+	}
+	var missed []string
+	if n := c.Count(diff.Unknown); n > 0 {
+		missed = append(missed, counted(n, "object")+" not compared")
+	}
+	if n := len(c.Source.Gaps) + len(c.Target.Gaps); n > 0 {
+		missed = append(missed, counted(n, "place")+" not read")
+	}
+	if len(missed) > 0 {
+		parts = append(parts, "INCOMPLETE: "+strings.Join(missed, ", ")+".")
+	}
+	return strings.Join(parts, " ")
+}
+
+func targetKindSentence(c *app.Comparison) string {
+	return fmt.Sprintf("Target kind: %s (%s).", c.Plan.Target.Title, c.Settings.Origin)
+}
+
+func casingSentence(c *app.Comparison) string {
+	rule := "Names are matched without regard to case"
+	if c.Casing == schema.MatchCase {
+		rule = "Names are case-sensitive"
+	}
+	if c.Settings.Collation != "" {
+		return rule + " (collation " + c.Settings.Collation + ")."
+	}
+	return rule + " (the default for this kind)."
+}
+
+// gapSentences lists the unread places that show no object's name.
+func gapSentences(c *app.Comparison) []string {
+	var list []string
+	for _, side := range []diff.Side{c.Source, c.Target} {
+		for _, gap := range side.Gaps {
+			list = append(list, fmt.Sprintf("Not read in %s, at %s.", side.Label, gap))
+		}
+	}
+	return list
+}
+
+// schemaNotes is all else that a reader should know, the most pressing first.
+func schemaNotes(c *app.Comparison) []string {
+	notes := slices.Concat(requestNotes(c), c.Plan.Notes, c.Notes)
+	if len(c.Script.Variables) > 0 {
+		notes = append(notes, "The script uses sqlcmd variables, which need values when it runs: "+strings.Join(c.Script.Variables, ", ")+".")
+	}
+	for _, side := range []diff.Side{c.Source, c.Target} {
+		for _, note := range side.Notes {
+			notes = append(notes, "In "+side.Label+", "+note.Text)
+		}
+		if others := otherKinds(side.Others); others != "" {
+			notes = append(notes, "In "+side.Label+", these are neither compared nor scripted: "+others+".")
+		}
+	}
+	return notes
+}
+
+func requestNotes(c *app.Comparison) []string {
+	var notes []string
+	filter := c.Request.Filter
+	if len(filter.Only) > 0 {
+		notes = append(notes, "Filter: only these schemas were compared: "+strings.Join(filter.Only, ", ")+".")
+	}
+	if len(filter.Exclude) > 0 {
+		notes = append(notes, "Filter: these schemas were left out: "+strings.Join(filter.Exclude, ", ")+".")
+	}
+	if len(c.UnmatchedSchemas) > 0 {
+		notes = append(notes, "Filter: neither side has a schema named "+strings.Join(c.UnmatchedSchemas, " or ")+".")
+	}
+	if c.IgnoreColumnOrder {
+		notes = append(notes, "Column order was ignored, as --ignore-column-order asks.")
+	}
+	if from := c.Source.Settings.Platform; from != "" && from != c.Settings.Platform {
+		notes = append(notes, fmt.Sprintf("The source is a project for %s, but the script is for %s; --target-kind changes that.", from.Abilities().Title, c.Plan.Target.Title))
+	}
+	return notes
+}
+
+func otherKinds(others []schema.Other) string {
+	counts := map[string]int{}
+	for _, other := range others {
+		counts[other.Kind]++
+	}
+	var list []string
+	for _, kind := range slices.Sorted(maps.Keys(counts)) {
+		list = append(list, counted(counts[kind], kind))
+	}
+	return strings.Join(list, ", ")
+}
+
+// changeLabel is the change in a word or two, with its marks.
+func changeLabel(change *diff.Change) string {
+	switch {
+	case change.Action == diff.Unknown:
+		return "not compared"
+	case change.Cosmetic != "":
+		return string(change.Action) + " (cosmetic)"
+	default:
+		return string(change.Action)
+	}
+}
+
+// placement says where in the script a change is.
+func placement(outcome plan.Outcome) string {
+	var parts []string
+	if outcome.Live > 0 {
+		parts = append(parts, "live")
+	}
+	if outcome.Held > 0 {
+		parts = append(parts, "held")
+	}
+	if outcome.Manual > 0 {
+		parts = append(parts, "by hand")
+	}
+	if parts == nil {
+		return "none"
+	}
+	return strings.Join(parts, " + ")
+}
+
+func detail(change *diff.Change) string { return strings.Join(change.Details, "; ") }

@@ -1,0 +1,114 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/diff"
+)
+
+// SchemaMarkdown renders report.md.
+func SchemaMarkdown(c *app.Comparison) string {
+	var md markdown
+	md.heading(1, escape("Schema compare: "+c.Source.Label+" to "+c.Target.Label))
+	md.paragraph("**" + schemaVerdict(c) + "**")
+	md.paragraph(escape(fmt.Sprintf("This is what %s needs to match %s. %s %s", c.Target.Label, c.Source.Label, targetKindSentence(c), casingSentence(c))))
+	md.table([]string{"Side", "Schemas", "Tables", "Views", "Procedures", "Functions"}, [][]string{countsRow("source", c.Source), countsRow("target", c.Target)})
+
+	if !c.Complete() {
+		md.heading(2, "Not compared")
+		md.bullets(escapeAll(append(gapSentences(c), unknownSentences(c)...)))
+	}
+	if len(c.Changes) > 0 {
+		md.heading(2, "Differences")
+		md.table([]string{"Kind", "Object", "Change", "Detail", "Script"}, changeRows(c))
+		md.paragraph("In " + app.ScriptFile + ", a live step runs as it stands, a held one is commented out at the end, and one marked by hand is a note there.")
+	}
+	if cautions := cautionItems(c); len(cautions) > 0 {
+		md.heading(2, "Before you run the script")
+		md.bullets(cautions)
+	}
+	md.definitions(c)
+	md.heading(2, "Notes")
+	md.bullets(escapeAll(append(schemaNotes(c), outOfScope)))
+	return md.String()
+}
+
+func countsRow(role string, side diff.Side) []string {
+	row := []string{escape(side.Label), thousands(side.Count(schema.KindSchema))}
+	if !strings.HasSuffix(side.Label, "("+role+")") {
+		row[0] += " (" + role + ")"
+	}
+	for _, kind := range objectKinds {
+		row = append(row, thousands(side.Count(kind)))
+	}
+	return row
+}
+
+func unknownSentences(c *app.Comparison) []string {
+	var list []string
+	for _, change := range c.Changes {
+		if change.Action == diff.Unknown {
+			list = append(list, fmt.Sprintf("The %s %s was not compared: %s.", change.Kind, change.Name, detail(change)))
+		}
+	}
+	return list
+}
+
+func changeRows(c *app.Comparison) [][]string {
+	rows := make([][]string, len(c.Changes))
+	for i, change := range c.Changes {
+		outcome, label := c.Outcomes[change], changeLabel(change)
+		if outcome.Destructive {
+			label += ", **destructive**"
+		}
+		name := strings.ReplaceAll(codeSpan(change.Name.String()), "|", `\|`)
+		rows[i] = []string{string(change.Kind), name, label, escape(detail(change)), placement(outcome)}
+	}
+	return rows
+}
+
+// cautionItems gathers each change's hazards, and why it waits if it does.
+func cautionItems(c *app.Comparison) []string {
+	reasons := map[*diff.Change][]string{}
+	seen := map[[2]any]bool{}
+	add := func(change *diff.Change, reason string) {
+		if key := [2]any{change, reason}; !seen[key] {
+			seen[key] = true
+			reasons[change] = append(reasons[change], reason)
+		}
+	}
+	for _, step := range c.Plan.Steps() {
+		if step.WaitsFor != nil && step.WaitsFor.Change != step.Change {
+			add(step.Change, "waits for "+step.WaitsFor.Describe())
+		}
+		for _, hazard := range step.Hazards {
+			add(step.Change, hazard.Message)
+		}
+	}
+	var items []string
+	for _, change := range c.Changes {
+		if list := reasons[change]; len(list) > 0 {
+			items = append(items, codeSpan(change.Name.String())+": "+escape(strings.Join(list, "; "))+".")
+		}
+	}
+	return items
+}
+
+func (md *markdown) definitions(c *app.Comparison) {
+	first := true
+	for _, change := range c.Changes {
+		changed := change.Action == diff.Alter || change.Action == diff.Replace
+		if !changed || change.Source.Module == nil || change.Target.Module == nil {
+			continue
+		}
+		if first {
+			md.heading(2, "Changed definitions")
+			first = false
+		}
+		md.heading(3, string(change.Kind)+" "+codeSpan(change.Name.String()))
+		md.fenced("diff", unifiedDiff(c, change))
+	}
+}

@@ -1,0 +1,104 @@
+package report
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/schema/diff"
+)
+
+// The summary stays within one screen; report.md has the rest.
+const (
+	mostChanges  = 20
+	mostProblems = 10
+	mostNotes    = 5
+	widestDetail = 60
+)
+
+// SchemaSummary renders a comparison for the terminal.
+func SchemaSummary(c *app.Comparison, saved app.Saved, p Palette) string {
+	var out strings.Builder
+	line := func(tone colour, text string) { out.WriteString(p.paint(tone, Printable(text)) + "\n") }
+	some := func(tone colour, sentences []string, most int) {
+		for _, sentence := range sentences[:min(len(sentences), most)] {
+			line(tone, sentence)
+		}
+		if len(sentences) > most {
+			line(tone, fmt.Sprintf("... and %s more in the report.", thousands(len(sentences)-most)))
+		}
+	}
+
+	line(bold, c.Source.Label+" to "+c.Target.Label+": "+schemaVerdict(c))
+	if c.Differences() > 0 {
+		out.WriteString("\n" + p.table(summaryRows(c)))
+		if more := c.Differences() - mostChanges; more > 0 {
+			line(plain, "  ... and "+thousands(more)+" more in the report.")
+		}
+	}
+	if !c.Complete() {
+		line(plain, "")
+		some(red, append(gapSentences(c), unknownSentences(c)...), mostProblems)
+	}
+	line(plain, "")
+	line(dim, targetKindSentence(c))
+	some(dim, schemaNotes(c), mostNotes)
+	line(dim, "Constraints, defaults, identity, indexes, permissions and rows are not compared.")
+	line(plain, "")
+	line(plain, "Report: "+filepath.Join(saved.Dir, app.ReportFile))
+	stats := c.Script.Stats
+	line(plain, fmt.Sprintf("Script: %s (%s live, %s held, %s by hand)", filepath.Join(saved.Dir, app.ScriptFile),
+		thousands(stats.Statements), thousands(stats.Commented), thousands(stats.Manual)))
+	if saved.Kept != "" {
+		line(yellow, keptSentence(saved))
+	}
+	return out.String()
+}
+
+func keptSentence(saved app.Saved) string {
+	return "The earlier " + app.ScriptFile + " had been edited, and is kept as " + saved.Kept + "."
+}
+
+var actionColours = map[diff.Action]colour{diff.Add: green, diff.Alter: yellow, diff.Drop: red, diff.Replace: red}
+
+// summaryRows favours destructive changes when not all fit.
+func summaryRows(c *app.Comparison) [][]cell {
+	known := slices.DeleteFunc(slices.Clone(c.Changes), func(change *diff.Change) bool { return change.Action == diff.Unknown })
+	spare := mostChanges - c.Script.Stats.Destructive
+	var rows [][]cell
+	for _, change := range known {
+		outcome := c.Outcomes[change]
+		mark := cell{}
+		switch {
+		case outcome.Destructive:
+			mark = cell{text: "destructive", colour: red}
+		case spare <= 0:
+			continue
+		case change.Cosmetic != "":
+			mark = cell{text: "cosmetic", colour: dim}
+		case outcome.Held+outcome.Manual > 0:
+			mark = cell{text: "held", colour: yellow}
+		}
+		if !outcome.Destructive {
+			spare--
+		}
+		rows = append(rows, []cell{
+			{text: string(change.Action), colour: actionColours[change.Action]},
+			{text: string(change.Kind)},
+			{text: change.Name.String()},
+			mark,
+			{text: shortDetail(change), colour: dim},
+		})
+	}
+	return rows[:min(len(rows), mostChanges)]
+}
+
+func shortDetail(change *diff.Change) string {
+	text := detail(change)
+	if len(text) <= widestDetail || len(change.Details) == 1 {
+		return text
+	}
+	return fmt.Sprintf("%s; %d more", change.Details[0], len(change.Details)-1)
+}

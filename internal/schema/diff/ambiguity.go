@@ -1,0 +1,128 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+// index keys a side's objects, and keeps as rivals only the definitions that really differ.
+func (r *Result) index(db *schema.Database) Side {
+	side := Side{Database: db, ByName: make(map[schema.Name]*schema.Object, len(db.Objects)), possible: map[schema.Name]schema.Location{}}
+	for _, possible := range db.Possible {
+		side.possible[r.Casing.Key(possible.Name)] = possible.At
+		side.possible[r.Casing.Key(schema.Name{Schema: possible.Name.Schema})] = possible.At
+	}
+	for _, object := range db.Objects {
+		key := r.Casing.Key(object.Name)
+		if earlier := side.ByName[key]; earlier != nil {
+			object = r.collide(db, earlier, object)
+		} else if len(object.Rivals) > 0 {
+			object = r.withDistinctRivals(db, object)
+		}
+		side.ByName[key] = object
+	}
+	return side
+}
+
+// collide handles two names that only a case-sensitive database can hold together.
+func (r *Result) collide(db *schema.Database, earlier, later *schema.Object) *schema.Object {
+	if earlier.Problem != nil {
+		return earlier
+	}
+	if later.Problem == nil && len(later.Rivals) == 0 && r.sameDefinition(earlier, later) {
+		r.note("In %s, %s (%s) and %s (%s) differ only in case and are defined alike, so they are taken as one.",
+			db.Label, earlier.Name, earlier.At.WholeLine(), later.Name, later.At.WholeLine())
+		return earlier
+	}
+	reason := fmt.Sprintf("%s differs only in case from %s at %s, and the target cannot hold both", later.Name, earlier.Name, earlier.At.WholeLine())
+	return &schema.Object{Kind: later.Kind, Name: later.Name, At: later.At, Problem: &schema.Problem{At: later.At, Reason: reason}}
+}
+
+func (r *Result) withDistinctRivals(db *schema.Database, object *schema.Object) *schema.Object {
+	if object.Problem != nil {
+		return object
+	}
+	chosen := *object
+	chosen.Rivals = nil
+	for _, rival := range object.Rivals {
+		if !r.among(definitions(&chosen), rival) {
+			chosen.Rivals = append(chosen.Rivals, rival)
+		}
+	}
+	if len(chosen.Rivals) > 0 {
+		r.note("In %s, %s has different definitions at %s; the first of these is used.", db.Label, object.Name, places(&chosen))
+	}
+	return &chosen
+}
+
+func definitions(object *schema.Object) []*schema.Object {
+	return append([]*schema.Object{object}, object.Rivals...)
+}
+
+func places(object *schema.Object) string {
+	var list []string
+	for _, definition := range definitions(object) {
+		list = append(list, definition.At.WholeLine().String())
+	}
+	return strings.Join(list, " and ")
+}
+
+func (r *Result) among(list []*schema.Object, object *schema.Object) bool {
+	return slices.ContainsFunc(list, func(other *schema.Object) bool { return r.sameDefinition(object, other) })
+}
+
+func (r *Result) sameDefinition(a, b *schema.Object) bool {
+	if a.Describe() != b.Describe() || !sameEdits(a, b) {
+		return false
+	}
+	if a.Module != nil {
+		return sameText(a.Module.Body, b.Module.Body)
+	}
+	return slices.EqualFunc(a.Table.Columns, b.Table.Columns, func(x, y schema.Column) bool {
+		return r.Casing.Same(x.Name, y.Name) && r.sameColumn(&x, &y)
+	})
+}
+
+func sameText(a, b string) bool { return tsql.CompareText(a, b) <= tsql.SameButLineEndings }
+
+func sameEdits(a, b *schema.Object) bool {
+	return slices.EqualFunc(a.Edits, b.Edits, func(x, y schema.Edit) bool { return sameText(x.Text, y.Text) })
+}
+
+// doubts lists the reasons not to trust a change, or the lack of one. Two sides
+// that are ambiguous in just the same way do not differ.
+func (r *Result) doubts(change *Change) []string {
+	if change.Action == Unknown {
+		return nil
+	}
+	source, target := change.Source, change.Target
+	doubts := r.uncertainColumns(change)
+	same := change.Action == ""
+	if change.Action != Drop && (!same || !sameEdits(source, target)) {
+		doubts = slices.Concat(doubts, r.Source.unapplied(source), r.Target.unapplied(target))
+	}
+	if same {
+		doubts = slices.Concat(doubts, r.unmatchedRivals(r.Source, source, target), r.unmatchedRivals(r.Target, target, source))
+	}
+	return doubts
+}
+
+func (s Side) unapplied(object *schema.Object) []string {
+	if object == nil || len(object.Edits) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("a statement in %s, at %s, changes it and was not applied; fold that into its CREATE", s.Label, object.Edits[0].At)}
+}
+
+func (r *Result) unmatchedRivals(side Side, object, counterpart *schema.Object) []string {
+	for _, rival := range object.Rivals {
+		if !r.among(definitions(counterpart), rival) {
+			return []string{fmt.Sprintf("%s defines it differently at %s, and only one of them matches; keep one", side.Label, places(object))}
+		}
+	}
+	return nil
+}

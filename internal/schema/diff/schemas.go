@@ -1,0 +1,55 @@
+package diff
+
+import (
+	"maps"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+// compareSchemas needs the objects' changes, as a schema cannot go while an uncompared object is in it.
+func (r *Result) compareSchemas(objects []*Change) []*Change {
+	source, target := r.schemasOf(r.Source), r.schemasOf(r.Target)
+	occupied := map[schema.Name]bool{}
+	for _, change := range objects {
+		if change.Action == Unknown {
+			occupied[r.Casing.Key(schema.Name{Schema: change.Name.Schema})] = true
+		}
+	}
+
+	both := maps.Clone(source)
+	maps.Copy(both, target)
+	var changes []*Change
+	for _, key := range sortedKeys(both) {
+		s, inSource := source[key]
+		t, inTarget := target[key]
+		change := &Change{Kind: schema.KindSchema, Name: schema.Name{Schema: both[key].Name}, Owner: s.Owner}
+		switch {
+		case inSource && inTarget:
+			if s.Name != t.Name {
+				r.noteCase("schema", s.Name, t.Name)
+			}
+			continue
+		case inSource:
+			r.oneSided(change, Add, r.Source, r.Target)
+		default:
+			r.oneSided(change, Drop, r.Target, r.Source)
+			if change.Action == Drop && occupied[key] {
+				change.Action = Unknown
+				change.Details = []string{"found in " + r.Target.Label + ", where it holds an object that was not compared"}
+			}
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+func (r *Result) schemasOf(side Side) map[schema.Name]schema.Schema {
+	byName := map[schema.Name]schema.Schema{}
+	for _, s := range side.Schemas {
+		key := r.Casing.Key(schema.Name{Schema: s.Name})
+		if _, seen := byName[key]; !seen && !r.Casing.BuiltIn(s.Name) {
+			byName[key] = s
+		}
+	}
+	return byName
+}

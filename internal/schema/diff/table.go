@@ -1,0 +1,135 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+func (r *Result) compareTables(change *Change) {
+	source, target := change.Source.Table.Columns, change.Target.Table.Columns
+	partners := r.pairColumns(source, target)
+	paired := make([]bool, len(target))
+	for i, partner := range partners {
+		column := &source[i]
+		if partner < 0 {
+			r.oneSidedColumn(change, ColumnChange{Source: column}, column, r.Source)
+			continue
+		}
+		paired[partner] = true
+		r.compareColumns(change, column, &target[partner])
+	}
+	for i := range target {
+		if !paired[i] {
+			r.oneSidedColumn(change, ColumnChange{Target: &target[i]}, &target[i], r.Target)
+		}
+	}
+	r.noteColumnTwins(change)
+
+	if order := r.columnOrder(source, partners); order != "" && !r.IgnoreColumnOrder {
+		change.Details = append(change.Details, order)
+		if len(change.Columns) == 0 {
+			change.Cosmetic = ColumnOrder
+		}
+	}
+	if len(change.Details) > 0 {
+		change.Action = Alter
+	}
+}
+
+// pairColumns gives each source column the index of its partner in target, or -1.
+func (r *Result) pairColumns(source, target []schema.Column) []int {
+	partners := make([]int, len(source))
+	var positions map[string]int
+	for i, column := range source {
+		// Most tables are unchanged, and need no index.
+		if i < len(target) && target[i].Name == column.Name {
+			partners[i] = i
+			continue
+		}
+		if positions == nil {
+			positions = make(map[string]int, len(target))
+			for j := range target {
+				positions[r.Casing.Fold(target[j].Name)] = j + 1
+			}
+		}
+		partners[i] = positions[r.Casing.Fold(column.Name)] - 1
+	}
+	return partners
+}
+
+func (r *Result) oneSidedColumn(change *Change, found ColumnChange, column *schema.Column, has Side) {
+	change.Columns = append(change.Columns, found)
+	change.Details = append(change.Details, fmt.Sprintf("column %s (%s) only in %s", column.Name, column.Shape(), has.Label))
+}
+
+func (r *Result) compareColumns(change *Change, source, target *schema.Column) {
+	if source.Name != target.Name {
+		r.noteCase("column of "+change.Name.String(), source.Name, target.Name)
+	}
+	if source.Type != target.Type && r.sameType(source, target) && source.Type.String() != target.Type.String() {
+		r.noteCase("type of "+change.Name.String()+"."+source.Name, source.Type.String(), target.Type.String())
+	}
+	if !r.sameColumn(source, target) {
+		change.Columns = append(change.Columns, ColumnChange{Source: source, Target: target, Retyped: !r.sameType(source, target)})
+		change.Details = append(change.Details, "column "+source.Name+" is "+r.versus(source.Shape(), target.Shape()))
+	}
+}
+
+func (r *Result) sameType(a, b *schema.Column) bool {
+	return r.Casing.Same(a.Type.Schema, b.Type.Schema) && r.Casing.Same(a.Type.Name, b.Type.Name)
+}
+
+// sameColumn takes two computed columns as the same: the engine infers their type and nullability.
+func (r *Result) sameColumn(a, b *schema.Column) bool {
+	return r.sameType(a, b) && (a.Computed != "" || a.Nullability == b.Nullability)
+}
+
+// columnOrder describes how the order differs, or will once new columns are appended.
+func (r *Result) columnOrder(source []schema.Column, partners []int) string {
+	var early []string
+	highest, before := -1, ""
+	lastShared := len(partners) - 1
+	for lastShared >= 0 && partners[lastShared] < 0 {
+		lastShared--
+	}
+	for i, partner := range partners[:lastShared+1] {
+		switch {
+		case partner < 0:
+			early = append(early, fmt.Sprintf("%s is at position %d", source[i].Name, i+1))
+		case partner < highest:
+			return fmt.Sprintf("column order differs: %s comes %s", source[i].Name, r.versus("after "+before, "before it"))
+		default:
+			highest, before = partner, source[i].Name
+		}
+	}
+	if len(early) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("column order: %s in %s, and a column added in place goes last", strings.Join(early, ", "), r.Source.Label)
+}
+
+// uncertainColumns explains the columns that cannot be compared.
+func (r *Result) uncertainColumns(change *Change) []string {
+	var doubts []string
+	for _, c := range change.Columns {
+		if c.Source != nil && c.Target != nil && !c.Retyped &&
+			(c.Source.Nullability == schema.NullUnknown || c.Target.Nullability == schema.NullUnknown) {
+			doubts = append(doubts, fmt.Sprintf("column %s takes its nullability from type %s, which no file defines; write NULL or NOT NULL", c.Source.Name, c.Source.Type))
+		}
+	}
+	if change.Source == nil || change.Source.Table == nil || r.Casing == schema.MatchCase {
+		return doubts
+	}
+	names := make([]string, len(change.Source.Table.Columns))
+	for i, column := range change.Source.Table.Columns {
+		names[i] = r.Casing.Fold(column.Name)
+	}
+	slices.Sort(names)
+	if len(slices.Compact(names)) < len(change.Source.Table.Columns) {
+		doubts = append(doubts, "two columns differ only in case, which the target cannot tell apart")
+	}
+	return doubts
+}

@@ -1,0 +1,33 @@
+package schema
+
+// Module is the text of a view, procedure or function.
+type Module struct {
+	// Banner is the author's comments above CREATE. It is scripted but not compared.
+	Banner string
+	// Body is all that follows the name in the header.
+	Body string
+	// Form is set for functions.
+	Form        FunctionForm
+	SchemaBound bool
+	// OptionsOff lists which of ANSI_NULLS and QUOTED_IDENTIFIER were off at
+	// its creation. The engine saves them with the module.
+	OptionsOff []string
+}
+
+// FunctionForm is a sort of function. ALTER cannot turn one into another.
+type FunctionForm string
+
+// The forms.
+const (
+	Scalar         FunctionForm = "scalar"
+	InlineTable    FunctionForm = "inline table-valued"
+	MultiStatement FunctionForm = "multi-statement table-valued"
+)
+
+// Describe is the object's kind, with a function's form.
+func (o *Object) Describe() string {
+	if o.Module != nil && o.Module.Form != "" {
+		return string(o.Module.Form) + " " + string(o.Kind)
+	}
+	return string(o.Kind)
+}

@@ -1,0 +1,63 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// DefaultSchema holds the objects that are created without a schema.
+const DefaultSchema = "dbo"
+
+// Name is an object's name as written, without quoting.
+type Name struct{ Schema, Name string }
+
+func (n Name) String() string {
+	if n.Name == "" {
+		return n.Schema
+	}
+	return n.Schema + "." + n.Name
+}
+
+// Compare orders names by code point. Compare their IgnoreCase keys to sort for people.
+func (n Name) Compare(other Name) int {
+	return cmp.Or(strings.Compare(n.Schema, other.Schema), strings.Compare(n.Name, other.Name))
+}
+
+// Casing is the rule by which two names are the same name.
+type Casing int
+
+// The two rules.
+const (
+	IgnoreCase Casing = iota
+	MatchCase
+)
+
+// Fold returns one spelling for all identifiers that are the same under c.
+func (c Casing) Fold(identifier string) string {
+	if c == MatchCase {
+		return identifier
+	}
+	return strings.ToLower(identifier)
+}
+
+// Key is Fold for both parts of a name.
+func (c Casing) Key(n Name) Name { return Name{c.Fold(n.Schema), c.Fold(n.Name)} }
+
+// Same reports whether a and b are one identifier under c.
+func (c Casing) Same(a, b string) bool { return a == b || c.Fold(a) == c.Fold(b) }
+
+// Contains reports whether identifier is among list under c.
+func (c Casing) Contains(list []string, identifier string) bool {
+	return slices.ContainsFunc(list, func(item string) bool { return c.Same(item, identifier) })
+}
+
+// builtInSchemas exist in every database, and cannot be created or dropped.
+var builtInSchemas = []string{
+	DefaultSchema, "sys", "guest", "INFORMATION_SCHEMA",
+	"db_accessadmin", "db_backupoperator", "db_datareader", "db_datawriter", "db_ddladmin",
+	"db_denydatareader", "db_denydatawriter", "db_owner", "db_securityadmin",
+}
+
+// BuiltIn reports whether every database has the schema.
+func (c Casing) BuiltIn(schema string) bool { return c.Contains(builtInSchemas, schema) }

@@ -1,0 +1,162 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/diff"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+// columnStep is the node that changes a column of an existing table.
+type columnStep struct {
+	// name is folded.
+	name           string
+	node           *node
+	added, dropped bool
+}
+
+func (p *planner) record(n *node, c diff.ColumnChange) {
+	key := p.key(n.step.Object.Name)
+	name := p.Casing.Fold(cmp.Or(c.Source, c.Target).Name)
+	p.columns[key] = append(p.columns[key], columnStep{name, n, c.Target == nil, c.Source == nil})
+}
+
+func (p *planner) alterTable(change *diff.Change) {
+	if len(change.Columns) == 0 {
+		return // no table is rebuilt for column order
+	}
+	if !p.target.TableDDL || !p.target.AlterColumns && slices.ContainsFunc(change.Columns, notPlainAddition) {
+		p.rebuild(change)
+		return
+	}
+	for _, c := range slices.SortedStableFunc(slices.Values(change.Columns), func(a, b diff.ColumnChange) int { return turn(a) - turn(b) }) {
+		switch {
+		case c.Target == nil:
+			p.record(p.addColumn(change, c.Source), c)
+		case c.Source == nil:
+			p.record(p.dropColumn(change, c.Target), c)
+		case c.Source.Computed != "" || c.Target.Computed != "" || isRowVersion(c.Source) != isRowVersion(c.Target):
+			// ALTER COLUMN can neither make nor unmake these.
+			old := p.dropColumn(change, c.Target)
+			n := p.addColumn(change, c.Source)
+			n.after(old, required)
+			p.record(n, c)
+		default:
+			p.record(p.alterColumn(change, c), c)
+		}
+	}
+}
+
+func isRowVersion(c *schema.Column) bool { return c.Type == schema.Type{Name: "timestamp"} }
+
+func notPlainAddition(c diff.ColumnChange) bool {
+	return c.Target != nil || c.Source.Nullability != schema.Null || c.Source.Has("IDENTITY")
+}
+
+// turn orders one table's steps. Adding comes before dropping, since a table cannot lose its last column.
+func turn(c diff.ColumnChange) int {
+	switch {
+	case c.Target == nil:
+		return 0
+	case c.Source != nil:
+		return 1
+	default:
+		return 2
+	}
+}
+
+func (p *planner) rebuild(change *diff.Change) {
+	n := p.add(columns, Step{Op: Rebuild, Change: change, Object: change.Source})
+	if p.target.TableDDL {
+		n.hold(RewritesTable, "a %s does not change columns in place. To rebuild: create the shape below under a new name, copy the rows, "+
+			"check the counts, and swap the names last, so that a failed copy leaves the old table whole", p.target.Title)
+	} else {
+		n.hold(RewritesTable, "T-SQL cannot change a table on a %s; rebuild it in the lakehouse with the shape below", p.target.Title)
+	}
+	n.warn(LosesPermissions, "keys, grants and masks stay with the old table and must be put back")
+	for _, c := range change.Columns {
+		p.record(n, c)
+		if c.Source == nil {
+			n.warn(LosesData, "loses the values in column %s", c.Target.Name)
+		}
+	}
+	n.link = func() { p.clearBinders(n, change.Target, "") }
+}
+
+func (p *planner) addColumn(change *diff.Change, column *schema.Column) *node {
+	object := change.Source
+	var inside, later []schema.Constraint
+	for _, c := range object.Constraints {
+		switch {
+		case c.Column == "" || !p.Casing.Same(c.Column, column.Name):
+		case c.Kind == schema.ForeignKey, c.IsKey() && !p.target.EnforcedKeys:
+			later = append(later, c)
+		default:
+			inside = append(inside, c)
+		}
+	}
+	n := p.add(columns, Step{Op: AddColumn, Change: change, Object: object, Column: column, Constraints: inside})
+	switch {
+	case column.Nullability == schema.NotNull:
+		n.hold(MayFailOnRows, "%s is NOT NULL, so each existing row needs a value for it", column.Name)
+	case column.Nullability == schema.NullUnknown && column.Computed == "":
+		n.hold(MayFailOnRows, "%s takes its nullability from type %s, which no file defines, and may be NOT NULL", column.Name, column.Type)
+	case slices.ContainsFunc(inside, func(c schema.Constraint) bool { return c.IsKey() }):
+		n.hold(MayFailOnRows, "%s is unique, which existing rows that are all NULL would break", column.Name)
+	}
+	n.link = func() {
+		uses := p.source.parts(object, []schema.Column{*column}, inside, "")
+		p.linkUses(n, object, uses)
+		for _, sibling := range p.columns[p.key(object.Name)] {
+			if uses.identifiers[sibling.name] && !sibling.dropped {
+				n.after(sibling.node, required)
+			}
+		}
+	}
+	p.addConstraints(n, columns, later)
+	return n
+}
+
+func (p *planner) alterColumn(change *diff.Change, c diff.ColumnChange) *node {
+	// ALTER COLUMN resets a collation that it does not repeat.
+	column := *c.Source
+	if tsql.TakesCollation(column.Type) {
+		column.Collation = cmp.Or(column.Collation, c.Target.Collation)
+	}
+	n := p.add(columns, Step{Op: AlterColumn, Change: change, Object: change.Source, Column: &column})
+	if c.Retyped {
+		n.hold(LosesData, "converts %s from %s to %s, which can cut or refuse values", column.Name, c.Target.Type, column.Type)
+	}
+	if column.Nullability == schema.NotNull && c.Target.Nullability != schema.NotNull {
+		n.hold(MayFailOnRows, "fails if %s is NULL in any row", column.Name)
+	}
+	if c.Target.Has("MASKED") {
+		n.hold(Unscripted, "check afterwards that %s still has its mask", column.Name)
+	}
+	if c.Target.Has("IDENTITY") && column.Nullability == schema.Null || c.Target.Has("GENERATED") || c.Target.Has("ROWGUIDCOL") {
+		n.hold(Blocked, "the engine generates the values of %s, and may refuse to alter it", column.Name)
+	}
+	n.link = func() {
+		p.clearBinders(n, change.Target, column.Name)
+		p.clearComputed(n, change.Target, column.Name)
+		p.nameConstraints(n, change.Target, c)
+	}
+	return n
+}
+
+func (p *planner) dropColumn(change *diff.Change, column *schema.Column) *node {
+	n := p.add(columns, Step{Op: DropColumn, Change: change, Object: change.Target, Column: column})
+	if column.Computed != "" {
+		n.hold(Removes, "removes the computed column %s", column.Name)
+	} else {
+		n.hold(LosesData, "loses the values in column %s", column.Name)
+	}
+	n.link = func() {
+		p.clearBinders(n, change.Target, column.Name)
+		p.clearComputed(n, change.Target, column.Name)
+		p.dropConstraints(n, change.Target, column.Name)
+	}
+	return n
+}

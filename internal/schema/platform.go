@@ -1,0 +1,66 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Platform is a kind of database, spelt as --target-kind takes it.
+type Platform string
+
+// The platforms.
+const (
+	SQLServer         Platform = "sql_server"
+	AzureSQL          Platform = "azure_sql"
+	FabricSQLDatabase Platform = "fabric_sql_database"
+	FabricWarehouse   Platform = "fabric_warehouse"
+	FabricLakehouse   Platform = "fabric_lakehouse"
+)
+
+// Abilities is what a platform can do. Planning and scripting ask this, never
+// which platform they are on.
+type Abilities struct {
+	Title string
+	// Casing applies when the collation is not known.
+	Casing Casing
+	// TableDDL is whether T-SQL can create, change and drop tables at all.
+	TableDDL bool
+	// AlterColumns is whether a column can change in place. Without it, only
+	// nullable columns can be added.
+	AlterColumns bool
+	// EnforcedKeys is false where keys are NOT ENFORCED and come only by ALTER TABLE.
+	EnforcedKeys bool
+	IdentitySeed bool
+}
+
+func rowStore(title string) Abilities {
+	return Abilities{Title: title, TableDDL: true, AlterColumns: true, EnforcedKeys: true, IdentitySeed: true}
+}
+
+var abilities = map[Platform]Abilities{
+	SQLServer:         rowStore("SQL Server"),
+	AzureSQL:          rowStore("Azure SQL Database"),
+	FabricSQLDatabase: rowStore("Fabric SQL database"),
+	FabricWarehouse:   {Title: "Fabric Warehouse", Casing: MatchCase, TableDDL: true},
+	FabricLakehouse:   {Title: "Fabric Lakehouse", Casing: MatchCase},
+}
+
+// Abilities looks the platform up.
+func (p Platform) Abilities() Abilities { return abilities[p] }
+
+// Platforms lists every platform, sorted.
+func Platforms() []Platform { return slices.Sorted(maps.Keys(abilities)) }
+
+// Casing is the rule of the collation if there is one, else of the platform.
+func (s Settings) Casing() Casing {
+	for part := range strings.SplitSeq(strings.ToUpper(s.Collation), "_") {
+		switch part {
+		case "CI":
+			return IgnoreCase
+		case "CS", "BIN", "BIN2":
+			return MatchCase
+		}
+	}
+	return s.Platform.Abilities().Casing
+}

@@ -1,0 +1,158 @@
+// Package script writes a plan as T-SQL for a person to review and run.
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema/diff"
+	"github.com/sqlparity/sqlparity/internal/schema/plan"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+// Script is the text of deploy.sql, with figures about it.
+type Script struct {
+	Text  string
+	Stats Stats
+	// Variables are the sqlcmd variables that its statements use.
+	Variables []string
+}
+
+// Stats counts what a script holds.
+type Stats struct {
+	// Objects, Destructive and Manual count changes: all that have a step, those
+	// with a destructive one, and those left to a person.
+	Objects, Destructive, Manual int
+	// Statements are live, and Commented are held.
+	Statements, Commented int
+	// Batches counts the GO lines that are not commented out.
+	Batches int
+}
+
+// Write renders the plan for a comparison.
+func Write(result *diff.Result, p *plan.Plan) Script {
+	w := &writer{dialect: dialect{p.Target}}
+	w.preamble(result, p)
+	w.steps(p.Live)
+	if len(p.Held) > 0 {
+		w.banner()
+		w.steps(p.Held)
+	}
+
+	for _, outcome := range p.Outcomes() {
+		w.stats.Objects++
+		w.stats.Manual += min(1, outcome.Manual)
+		if outcome.Destructive {
+			w.stats.Destructive++
+		}
+	}
+	slices.Sort(w.variables)
+	return Script{Text: seal(w.out.String()), Stats: w.stats, Variables: slices.Compact(w.variables)}
+}
+
+func (w *writer) preamble(result *diff.Result, p *plan.Plan) {
+	w.comment(fmt.Sprintf("What %s needs to match %s, written for %s.", result.Target.Label, result.Source.Label, p.Target.Title))
+	w.comment("Review it, then run it in order and stop at the first error (sqlcmd -b -f 65001).")
+	if !result.Complete() {
+		w.comment("INCOMPLETE. Nothing is scripted for these, which were not compared:")
+		for _, gap := range slices.Concat(result.Source.Gaps, result.Target.Gaps) {
+			w.comment("  " + gap.At.String())
+		}
+		for _, change := range result.Changes {
+			if change.Action == diff.Unknown {
+				w.comment("  " + subject(change))
+			}
+		}
+	}
+	for _, note := range p.Notes {
+		w.comment(note)
+	}
+	if len(p.Live)+len(p.Held) == 0 {
+		w.comment("There is nothing to run.")
+		return
+	}
+	// ODBC sqlcmd starts with QUOTED_IDENTIFIER off, and each module would keep that.
+	w.batch("SET ANSI_NULLS ON;\nSET QUOTED_IDENTIFIER ON;")
+}
+
+func (w *writer) banner() {
+	w.line("")
+	w.line("-- ============================== DESTRUCTIVE ==============================")
+	w.held = true
+	w.comment("Each step below can lose data, or cannot run without one that can.")
+	w.comment("To run a step, remove the first two dashes from its lines. Keep the order.")
+}
+
+func (w *writer) steps(steps []*plan.Step) {
+	var previous *plan.Step
+	for _, step := range steps {
+		fresh := previous == nil || previous.Change != step.Change
+		if fresh {
+			w.line("")
+			w.comment(heading(step.Change))
+		}
+		previous = step
+		if step.WaitsFor != nil && (fresh || step.WaitsFor.Change != step.Change) {
+			w.comment("Waits for " + step.WaitsFor.Describe() + ".")
+		}
+		for _, hazard := range step.Hazards {
+			w.comment("Caution: " + hazard.Message + ".")
+		}
+		if step.Op.Manual() {
+			w.manual(step)
+			continue
+		}
+		// The engine would store comments in a module's batch as part of the module.
+		if step.Op == plan.DefineModule && w.inComment {
+			w.endBatch()
+		}
+		w.statement(step)
+	}
+}
+
+func (w *writer) statement(step *plan.Step) {
+	text := w.dialect.statement(step)
+	w.variables = append(w.variables, tsql.Variables(text)...)
+	if w.held {
+		w.stats.Commented++
+	} else {
+		w.stats.Statements++
+	}
+	if step.Op != plan.DefineModule || len(step.Object.Module.OptionsOff) == 0 {
+		w.batch(text)
+		return
+	}
+	options := "SET " + strings.Join(step.Object.Module.OptionsOff, ", ")
+	w.batch(options + " OFF;")
+	w.batch(text)
+	w.batch(options + " ON;")
+}
+
+// manual shows the wanted shape as a comment, so that uncommenting does not run it.
+func (w *writer) manual(step *plan.Step) {
+	if step.Op == plan.Rebuild {
+		for _, detail := range step.Change.Details {
+			w.comment("  " + detail)
+		}
+	}
+	if step.Object == step.Change.Source && step.Object.Table != nil {
+		w.commentLines(w.dialect.createTable(step.Object, nil))
+	}
+}
+
+func subject(change *diff.Change) string { return string(change.Kind) + " " + change.Name.String() }
+
+var headings = map[diff.Action]string{
+	diff.Add:     "New ",
+	diff.Alter:   "Changed ",
+	diff.Drop:    "Removed ",
+	diff.Unknown: "Not compared: ",
+}
+
+func heading(change *diff.Change) string {
+	if change.Action == diff.Replace {
+		return fmt.Sprintf("Replaced %s: %s", change.Name, change.Details[0])
+	}
+	return headings[change.Action] + subject(change)
+}

@@ -1,0 +1,71 @@
+package script
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/plan"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+// dialect writes statements in the forms that a target accepts.
+type dialect struct{ can schema.Abilities }
+
+func quote(name schema.Name) string {
+	return tsql.QuoteName(name.Schema) + "." + tsql.QuoteName(name.Name)
+}
+
+func (d dialect) statement(step *plan.Step) string {
+	switch step.Op {
+	case plan.CreateSchema:
+		return createSchema(step.Change.Name.Schema, step.Change.Owner)
+	case plan.DropSchema:
+		return "DROP SCHEMA " + tsql.QuoteName(step.Change.Name.Schema) + ";"
+	case plan.CreateTable:
+		return d.createTable(step.Object, step.Constraints)
+	case plan.AddColumn:
+		return alterTable(step.Object, "ADD "+d.column(step.Column, step.Constraints))
+	case plan.AlterColumn:
+		return alterTable(step.Object, "ALTER COLUMN "+alteredColumn(step.Column))
+	case plan.DropColumn:
+		return alterTable(step.Object, "DROP COLUMN "+tsql.QuoteName(step.Column.Name))
+	case plan.AddConstraint:
+		return d.addConstraint(step.Object, step.Constraints[0])
+	case plan.DropConstraint:
+		return dropConstraint(step.Object, step.Constraints[0])
+	case plan.DefineModule:
+		return defineModule(step.Object)
+	case plan.RefreshView:
+		return "EXEC sp_refreshview " + tsql.QuoteString(quote(step.Object.Name)) + ";"
+	case plan.DropObject:
+		return "DROP " + keyword(step.Object) + " " + quote(step.Object.Name) + ";"
+	case plan.Rebuild, plan.ByHand:
+	}
+	panic(fmt.Sprintf("script: operation %d has no statement", step.Op))
+}
+
+func keyword(object *schema.Object) string {
+	if object.Table != nil && object.Table.External {
+		return "EXTERNAL TABLE"
+	}
+	return strings.ToUpper(string(object.Kind))
+}
+
+// createSchema keeps the owner only if it is dbo, the one principal that every database has.
+func createSchema(name, owner string) string {
+	text := "CREATE SCHEMA " + tsql.QuoteName(name)
+	if strings.EqualFold(owner, schema.DefaultSchema) {
+		text += " AUTHORIZATION [dbo]"
+	}
+	return text + ";"
+}
+
+func defineModule(object *schema.Object) string {
+	module := object.Module
+	text := "CREATE OR ALTER " + keyword(object) + " " + quote(object.Name) + tsql.Tidy(module.Body)
+	if module.Banner != "" {
+		text = tsql.Tidy(module.Banner) + "\n" + text
+	}
+	return text
+}

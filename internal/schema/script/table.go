@@ -1,0 +1,147 @@
+package script
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+func alterTable(table *schema.Object, action string) string {
+	return "ALTER TABLE " + quote(table.Name) + " " + action + ";"
+}
+
+// phrase joins the parts that are not empty.
+func phrase(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " ")
+}
+
+func (d dialect) createTable(object *schema.Object, constraints []schema.Constraint) string {
+	table := object.Table
+	own := map[string][]schema.Constraint{}
+	var shared []string
+	for _, constraint := range constraints {
+		if constraint.Placement == schema.OnColumn {
+			own[constraint.Column] = append(own[constraint.Column], constraint)
+		} else {
+			shared = append(shared, d.tableConstraint(constraint))
+		}
+	}
+	var items []string
+	for i := range table.Columns {
+		items = append(items, d.column(&table.Columns[i], own[table.Columns[i].Name]))
+	}
+	items = append(items, shared...)
+	if table.Period != "" {
+		items = append(items, table.Period)
+	}
+	list := "(\n    " + strings.Join(items, ",\n    ") + "\n)"
+	return phrase("CREATE", keyword(object), quote(object.Name), list, table.Options) + ";"
+}
+
+func typeAndCollation(column *schema.Column) string {
+	text := column.Type.Name + column.Type.XMLSchema
+	if column.Type.Schema != "" {
+		text = quote(schema.Name{Schema: column.Type.Schema, Name: column.Type.Name})
+	}
+	if column.Computed != "" {
+		text = "AS " + column.Computed
+	}
+	if column.Collation != "" {
+		text += " COLLATE " + column.Collation
+	}
+	return text
+}
+
+// column always states nullability, because its default depends on the client's settings.
+func (d dialect) column(column *schema.Column, constraints []schema.Constraint) string {
+	parts := []string{tsql.QuoteName(column.Name), typeAndCollation(column)}
+	for _, attribute := range column.Attributes {
+		if attribute.Keyword == "IDENTITY" && !d.can.IdentitySeed {
+			attribute.Text = attribute.Keyword
+		}
+		parts = append(parts, attribute.Text)
+	}
+	parts = append(parts, string(column.Nullability))
+	for _, constraint := range constraints {
+		parts = append(parts, named(constraint), constraint.Text)
+	}
+	return phrase(parts...)
+}
+
+func alteredColumn(column *schema.Column) string {
+	sparse := ""
+	if column.Has("SPARSE") {
+		sparse = "SPARSE"
+	}
+	return phrase(tsql.QuoteName(column.Name), typeAndCollation(column), sparse, string(column.Nullability))
+}
+
+// named is a constraint's CONSTRAINT clause. An index has its name in its text.
+func named(constraint schema.Constraint) string {
+	if constraint.Name == "" || constraint.Kind == schema.Index {
+		return ""
+	}
+	return "CONSTRAINT " + tsql.QuoteName(constraint.Name)
+}
+
+func columnList(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = tsql.QuoteName(name)
+	}
+	return "(" + strings.Join(quoted, ", ") + ")"
+}
+
+// tableConstraint writes a constraint apart from any column.
+func (d dialect) tableConstraint(c schema.Constraint) string {
+	switch {
+	case c.Kind == schema.ForeignKey && !d.can.EnforcedKeys:
+		return phrase(named(c), "FOREIGN KEY", columnList(c.Columns), "REFERENCES", quote(c.References), columnList(c.ReferencedColumns), "NOT ENFORCED")
+	case c.Kind == schema.ForeignKey:
+		return phrase(named(c), "FOREIGN KEY", columnList(c.Columns), c.Text)
+	case c.Kind == schema.PrimaryKey && !d.can.EnforcedKeys:
+		return phrase(named(c), "PRIMARY KEY NONCLUSTERED", columnList(c.Columns), "NOT ENFORCED")
+	case c.Kind == schema.Unique && !d.can.EnforcedKeys:
+		return phrase(named(c), "UNIQUE NONCLUSTERED", columnList(c.Columns), "NOT ENFORCED")
+	case c.Kind == schema.Default && c.Column != "":
+		return phrase(named(c), c.Text, "FOR", tsql.QuoteName(c.Column))
+	default:
+		return phrase(named(c), c.Text)
+	}
+}
+
+func (d dialect) addConstraint(table *schema.Object, constraint schema.Constraint) string {
+	if constraint.Kind == schema.Index {
+		return constraint.Text + ";"
+	}
+	action := "ADD " + d.tableConstraint(constraint)
+	if constraint.Unchecked && d.can.EnforcedKeys {
+		action = "WITH NOCHECK " + action
+	}
+	return alterTable(table, action)
+}
+
+func dropConstraint(table *schema.Object, constraint schema.Constraint) string {
+	switch {
+	case constraint.Kind == schema.Index:
+		return "DROP INDEX " + tsql.QuoteName(constraint.Name) + " ON " + quote(table.Name) + ";"
+	case constraint.Name != "":
+		return alterTable(table, "DROP CONSTRAINT "+tsql.QuoteName(constraint.Name))
+	}
+	// The engine named this default, and differently in each database.
+	name := quote(table.Name)
+	return fmt.Sprintf(`DECLARE @sql nvarchar(max) = (
+    SELECT %s + QUOTENAME(d.name)
+    FROM sys.default_constraints AS d
+    JOIN sys.columns AS c ON c.object_id = d.parent_object_id AND c.column_id = d.parent_column_id
+    WHERE d.parent_object_id = OBJECT_ID(%s) AND c.name = %s
+);
+IF @sql IS NOT NULL EXEC (@sql);`,
+		tsql.QuoteString("ALTER TABLE "+name+" DROP CONSTRAINT "), tsql.QuoteString(name), tsql.QuoteString(constraint.Column))
+}

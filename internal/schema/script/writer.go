@@ -1,0 +1,67 @@
+package script
+
+import (
+	"strings"
+	"unicode"
+)
+
+// writer is the only way that text enters a script, so that nothing in a name
+// or a definition can escape a comment.
+type writer struct {
+	dialect   dialect
+	out       strings.Builder
+	stats     Stats
+	variables []string
+	// held comments out every line from the banner on.
+	held bool
+	// inComment is set while the open batch holds only comments.
+	inComment bool
+}
+
+// line writes text that has no line break.
+func (w *writer) line(text string) {
+	if w.held && text != "" {
+		w.out.WriteString("-- ")
+	}
+	w.out.WriteString(text)
+	w.out.WriteByte('\n')
+}
+
+// comment writes prose on one line. It stays a comment when a held step is uncommented.
+func (w *writer) comment(prose string) {
+	w.line("-- " + strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}, prose))
+	w.inComment = true
+}
+
+func (w *writer) commentLines(text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		w.comment(line)
+	}
+}
+
+// heldBreaks restarts the comment after all that some tool takes for a line break.
+var heldBreaks = strings.NewReplacer(
+	"\r\n", "\r\n-- ", "\n", "\n-- ", "\r", "\r-- ", "\v", "\v-- ", "\f", "\f-- ",
+	"\u0085", "\u0085-- ", "\u2028", "\u2028-- ", "\u2029", "\u2029-- ",
+)
+
+func (w *writer) batch(sql string) {
+	if w.held {
+		sql = heldBreaks.Replace(sql)
+	}
+	w.line(sql)
+	w.endBatch()
+}
+
+func (w *writer) endBatch() {
+	w.line("GO")
+	w.inComment = false
+	if !w.held {
+		w.stats.Batches++
+	}
+}

@@ -1,0 +1,179 @@
+package side
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+// assembly joins the statements of all files into objects. Names are taken
+// exactly as written; whether case matters is for the comparison to decide.
+type assembly struct {
+	db *schema.Database
+	// definitions holds each name's definitions in path order.
+	definitions map[schema.Name][]tsql.Definition
+	names       []schema.Name
+	// spellings finds a defined name from a statement that writes it in another case.
+	spellings map[schema.Name]schema.Name
+}
+
+func assemble(db *schema.Database, scripts []script) {
+	a := assembly{db: db, definitions: map[schema.Name][]tsql.Definition{}, spellings: map[schema.Name]schema.Name{}}
+	aliases := map[schema.Name]schema.Nullability{}
+	for _, s := range scripts {
+		db.Gaps = append(db.Gaps, s.Gaps...)
+		db.Schemas = append(db.Schemas, s.Schemas...)
+		db.Others = append(db.Others, s.Others...)
+		for _, alias := range s.Aliases {
+			aliases[schema.IgnoreCase.Key(alias.Name)] = alias.Nullability
+		}
+		for _, definition := range s.Definitions {
+			a.define(definition)
+		}
+	}
+	for _, s := range scripts {
+		a.amend(s)
+	}
+	for _, name := range a.names {
+		for _, definition := range a.definitions[name] {
+			applyAliases(definition.Object, aliases)
+		}
+		db.Objects = append(db.Objects, a.choose(a.definitions[name]))
+	}
+	inferSchemas(db)
+}
+
+func (a *assembly) define(definition tsql.Definition) {
+	name := definition.Object.Name
+	if a.definitions[name] == nil {
+		a.names = append(a.names, name)
+		a.spellings[schema.IgnoreCase.Key(name)] = name
+	}
+	a.definitions[name] = append(a.definitions[name], definition)
+}
+
+// meant finds the definitions that a statement at a place is about: the nearest
+// above it in its own file, else all of that name.
+func (a *assembly) meant(name schema.Name, at schema.Location) []*schema.Object {
+	definitions, ok := a.definitions[name]
+	if !ok {
+		definitions = a.definitions[a.spellings[schema.IgnoreCase.Key(name)]]
+	}
+	var all, nearest []*schema.Object
+	for _, definition := range definitions {
+		object := definition.Object
+		all = append(all, object)
+		if object.At.File == at.File && object.At.Line <= at.Line {
+			nearest = []*schema.Object{object}
+		}
+	}
+	if nearest != nil {
+		return nearest
+	}
+	return all
+}
+
+func (a *assembly) amend(s script) {
+	for _, addition := range s.Additions {
+		objects := a.meant(addition.To, addition.At)
+		if len(objects) == 0 {
+			note(a.db, addition.To.Schema, "%s adds %s to %s, which no file creates.", addition.At.WholeLine(), addition.Constraint.Describe(), addition.To)
+		}
+		for _, object := range objects {
+			addOnce(object, addition.Constraint)
+		}
+	}
+	for _, alteration := range s.Alterations {
+		a.alter(alteration)
+	}
+	for _, possible := range s.Possible {
+		if len(a.meant(possible.Name, possible.At)) == 0 {
+			a.db.Possible = append(a.db.Possible, possible)
+			note(a.db, possible.Name.Schema, "%s may create %s by dynamic SQL, SELECT INTO or a rename; that is not read.", possible.At.WholeLine(), possible.Name)
+		}
+	}
+}
+
+func (a *assembly) alter(alteration tsql.Alteration) {
+	note(a.db, alteration.Of.Schema, "%s on %s at %s was not applied.", alteration.What, alteration.Of, alteration.At.WholeLine())
+	if alteration.Text == "" {
+		return
+	}
+	objects := a.meant(alteration.Of, alteration.At)
+	for _, object := range objects {
+		object.Edits = append(object.Edits, schema.Edit{At: alteration.At, Text: alteration.Text})
+	}
+	if len(objects) == 0 {
+		a.db.Possible = append(a.db.Possible, schema.Possible{Name: alteration.Of, At: alteration.At})
+	}
+}
+
+// addOnce lets two copies of a script add the same constraint.
+func addOnce(object *schema.Object, added schema.Constraint) {
+	known := slices.ContainsFunc(object.Constraints, func(c schema.Constraint) bool {
+		if added.Name != "" {
+			return strings.EqualFold(c.Name, added.Name)
+		}
+		return c.Text == added.Text && slices.Equal(c.Columns, added.Columns)
+	})
+	if !known {
+		object.Constraints = append(object.Constraints, added)
+	}
+}
+
+func applyAliases(object *schema.Object, aliases map[schema.Name]schema.Nullability) {
+	if object.Table == nil {
+		return
+	}
+	for i := range object.Table.Columns {
+		if column := &object.Table.Columns[i]; column.Nullability == schema.NullUnknown {
+			column.Nullability = aliases[schema.IgnoreCase.Key(schema.Name{Schema: column.Type.Schema, Name: column.Type.Name})]
+		}
+	}
+}
+
+// choose picks the definition that would stand if the files were run in order,
+// with the others as its rivals. An unreadable one makes the name unreadable.
+func (a *assembly) choose(definitions []tsql.Definition) *schema.Object {
+	slices.SortStableFunc(definitions, func(x, y tsql.Definition) int { return cmp.Compare(x.Verb, y.Verb) })
+	chosen := definitions[len(definitions)-1]
+	for i, definition := range definitions[:len(definitions)-1] {
+		object := definition.Object
+		altered := slices.ContainsFunc(definitions[i+1:], func(later tsql.Definition) bool {
+			return later.Verb == tsql.Alter && later.Object.At.File == object.At.File && later.Object.At.Line >= object.At.Line
+		})
+		switch {
+		case definition.Verb == tsql.Stub && chosen.Verb != tsql.Stub:
+		case object.Problem != nil:
+			return object
+		case altered:
+			note(a.db, object.Name.Schema, "the definition of %s at %s is replaced by a later ALTER; the one at %s is used.",
+				object.Name, object.At.WholeLine(), chosen.Object.At.WholeLine())
+		default:
+			chosen.Object.Rivals = append(chosen.Object.Rivals, object)
+		}
+	}
+	return chosen.Object
+}
+
+// inferSchemas lists each schema once, since exports often declare none.
+func inferSchemas(db *schema.Database) {
+	all := db.Schemas
+	for _, object := range db.Objects {
+		all = append(all, schema.Schema{Name: object.Name.Schema})
+	}
+	for _, other := range db.Others {
+		all = append(all, schema.Schema{Name: other.Name.Schema})
+	}
+	seen := map[string]bool{"": true}
+	db.Schemas = nil
+	for _, s := range all {
+		if !seen[s.Name] && !schema.MatchCase.BuiltIn(s.Name) {
+			db.Schemas = append(db.Schemas, s)
+		}
+		seen[s.Name] = true
+	}
+}

@@ -1,0 +1,125 @@
+package side
+
+import (
+	"encoding/xml"
+	"maps"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// build is the part of a project that says which files it builds.
+type build struct {
+	// listsFiles is set for the older kind of project, which builds only what it names.
+	listsFiles bool
+	// named and patterns are by lower-cased path, as on Windows. A later rule beats an earlier one.
+	named    map[string]rule
+	patterns []rule
+	rules    int
+	builds   bool
+}
+
+type rule struct {
+	order   int
+	path    string
+	pattern *regexp.Regexp
+	outcome exclusion
+}
+
+type buildItem struct {
+	XMLName xml.Name
+	Include string `xml:",attr"`
+	Exclude string `xml:",attr"`
+	Remove  string `xml:",attr"`
+}
+
+func (b *build) add(item buildItem) {
+	switch item.XMLName.Local {
+	case "Build":
+		b.builds = b.builds || item.Include != ""
+		b.rule(item.Include, included)
+		b.rule(item.Exclude, notBuilt)
+		b.rule(item.Remove, notBuilt)
+	case "PreDeploy", "PostDeploy":
+		b.rule(item.Include, deployScript)
+	case "None":
+		b.rule(item.Include, notBuilt)
+	}
+}
+
+var wildcards = strings.NewReplacer(`\*\*/`, `(?:.*/)?`, `\*\*`, `.*`, `\*`, `[^/]*`, `\?`, `[^/]`)
+
+func (b *build) rule(paths string, outcome exclusion) {
+	for item := range strings.SplitSeq(paths, ";") {
+		item = strings.TrimSpace(item)
+		if item == "" {
+			continue
+		}
+		if decoded, err := url.PathUnescape(item); err == nil {
+			item = decoded
+		}
+		b.rules++
+		r := rule{order: b.rules, path: path.Clean(strings.ReplaceAll(item, `\`, "/")), outcome: outcome}
+		key := strings.ToLower(r.path)
+		if pattern, err := regexp.Compile("^" + wildcards.Replace(regexp.QuoteMeta(key)) + "$"); err == nil && strings.ContainsAny(key, "*?") {
+			r.pattern = pattern
+			b.patterns = append(b.patterns, r)
+			continue
+		}
+		if b.named == nil {
+			b.named = map[string]rule{}
+		}
+		b.named[key] = r
+	}
+}
+
+// decide says whether the project builds a file, if it says so at all.
+func (p *project) decide(file string) (why exclusion, decided bool) {
+	key := strings.ToLower(strings.TrimPrefix(file, p.dir+"/"))
+	last := p.named[key]
+	for _, r := range p.patterns {
+		if r.order > last.order && r.pattern.MatchString(key) {
+			last = r
+		}
+	}
+	if last.order > 0 {
+		return last.outcome, true
+	}
+	return notBuilt, p.listsFiles && p.builds
+}
+
+// built lists the rules that add files to the build, in the order written.
+func (b *build) built() []rule {
+	all := slices.AppendSeq(slices.Clone(b.patterns), maps.Values(b.named))
+	slices.SortFunc(all, func(x, y rule) int { return x.order - y.order })
+	return slices.DeleteFunc(all, func(r rule) bool { return r.outcome != included })
+}
+
+// outside lists what the project builds from beyond the side's folder.
+func (p *project) outside() []string {
+	var paths []string
+	for _, r := range p.built() {
+		if strings.HasPrefix(path.Join(p.dir, r.path), "../") {
+			paths = append(paths, r.path)
+		}
+	}
+	return paths
+}
+
+// missing lists the .sql files that the project names and the walk did not find.
+func (p *project) missing(found []string) []string {
+	present := make(map[string]bool, len(found))
+	for _, file := range found {
+		present[strings.ToLower(file)] = true
+	}
+	var paths []string
+	for _, r := range p.built() {
+		file := path.Join(p.dir, r.path)
+		if key := strings.ToLower(file); r.pattern == nil && path.Ext(key) == ".sql" && !present[key] && !strings.HasPrefix(key, "../") {
+			paths = append(paths, file)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,95 @@
+// Package side builds a schema model from a place that holds one.
+package side
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sqlparity/sqlparity/internal/charset"
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+// Folder is a folder of .sql files.
+type Folder struct {
+	Path string
+	// Generated recognises the script of an earlier run. In a sub-folder it is no source.
+	Generated func(path string) bool
+}
+
+// script is one parsed file.
+type script struct {
+	// path is relative to the folder, with forward slashes.
+	path     string
+	encoding charset.Encoding
+	*tsql.File
+}
+
+// Read parses every file that belongs to the folder's build. What cannot be
+// read is recorded in the model, so the only error is cancellation.
+func (f Folder) Read(ctx context.Context) (*schema.Database, error) {
+	found := walk(f)
+	scripts := make([]script, len(found.files))
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range found.files {
+		group.Go(func() error {
+			if err := groupCtx.Err(); err != nil {
+				return err
+			}
+			scripts[i] = readScript(f.Path, path)
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+
+	db := &schema.Database{Gaps: found.gaps}
+	found.settle(db)
+	noteFiles(db, scripts, found.ignored)
+	assemble(db, scripts)
+	return db, nil
+}
+
+func readScript(root, path string) script {
+	text, encoding, err := readText(filepath.Join(root, filepath.FromSlash(path)))
+	at := schema.Location{File: path}
+	switch {
+	case errors.Is(err, charset.ErrMalformed):
+		before, _, _ := strings.Cut(text, "\ufffd")
+		reason := "this is not valid " + string(encoding) + "; save the file as UTF-8"
+		return script{path, encoding, tsql.Salvage(text, schema.Problem{At: tsql.Locate(path, text, len(before)), Reason: reason})}
+	case err != nil:
+		return script{path, encoding, &tsql.File{Gaps: []schema.Problem{unreadable(path, err)}}}
+	case strings.Contains(text, "\x00"):
+		return script{path, encoding, tsql.Salvage(text, schema.Problem{At: at, Reason: "the file holds zero bytes, so it is not text; save it as UTF-8"})}
+	}
+	return script{path, encoding, tsql.Parse(path, text)}
+}
+
+func readText(path string) (string, charset.Encoding, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", "", err
+	}
+	return charset.Decode(data)
+}
+
+// readUTF8 is for project files, whose parsers take neither UTF-16 nor a byte order mark.
+func readUTF8(path string) (*bytes.Reader, error) {
+	text, _, err := readText(path)
+	return bytes.NewReader([]byte(text)), err
+}
+
+func unreadable(path string, err error) schema.Problem {
+	return schema.Problem{At: schema.Location{File: path}, Reason: "it could not be opened: " + fault.FileCause(err)}
+}

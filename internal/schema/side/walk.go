@@ -1,0 +1,121 @@
+package side
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+// exclusion is why a .sql file is not read.
+type exclusion string
+
+const (
+	included     exclusion = ""
+	buildOutput  exclusion = "build output under bin or obj"
+	deployScript exclusion = "pre- or post-deployment scripts"
+	notBuilt     exclusion = "left out of the project's build"
+)
+
+// listing is what a walk of a folder found. Paths are relative, with forward slashes.
+type listing struct {
+	files    []string
+	ignored  map[exclusion][]string
+	projects []*project
+	gaps     []schema.Problem
+}
+
+type walker struct {
+	Folder
+	listing
+	// visited holds real paths, so that links neither loop nor read a folder twice.
+	visited map[string]bool
+}
+
+func walk(folder Folder) listing {
+	w := walker{Folder: folder, listing: listing{ignored: map[exclusion][]string{}}, visited: map[string]bool{}}
+	w.dir(".", nil, false)
+	slices.Sort(w.files)
+	return w.listing
+}
+
+func (w *walker) full(rel string) string { return filepath.Join(w.Path, filepath.FromSlash(rel)) }
+
+func (w *walker) dir(rel string, owner *project, isOutput bool) {
+	if resolved, err := filepath.EvalSymlinks(w.full(rel)); err == nil {
+		resolved, _ = filepath.Abs(resolved)
+		if w.visited[resolved] {
+			return
+		}
+		w.visited[resolved] = true
+	}
+	entries, err := os.ReadDir(w.full(rel))
+	if err != nil {
+		w.gaps = append(w.gaps, unreadable(rel, err))
+		return
+	}
+	if !isOutput {
+		if own := w.project(rel, entries); own != nil {
+			owner = own
+			w.projects = append(w.projects, own)
+		}
+	}
+	for _, entry := range entries {
+		w.entry(path.Join(rel, entry.Name()), entry.Type(), owner, isOutput)
+	}
+}
+
+func (w *walker) entry(rel string, mode fs.FileMode, owner *project, isOutput bool) {
+	name := strings.ToLower(path.Base(rel))
+	// macOS leaves a binary "._name" beside each file on shares and in archives.
+	isSQL := path.Ext(name) == ".sql" && !strings.HasPrefix(name, "._")
+	if mode&fs.ModeSymlink != 0 {
+		info, err := os.Stat(w.full(rel))
+		if err != nil {
+			// A broken link without an extension may have led to a folder of scripts.
+			if !isOutput && (isSQL || path.Ext(name) == "") {
+				w.gaps = append(w.gaps, unreadable(rel, err))
+			}
+			return
+		}
+		mode = info.Mode()
+	}
+	switch {
+	case mode.IsDir():
+		if name != ".git" && name != ".vs" {
+			w.dir(rel, owner, isOutput || name == "bin" || name == "obj")
+		}
+	case !isSQL:
+	case isOutput:
+		w.ignored[buildOutput] = append(w.ignored[buildOutput], rel)
+	case !mode.IsRegular():
+		w.gaps = append(w.gaps, schema.Problem{At: schema.Location{File: rel}, Reason: "it is not a regular file"})
+	case path.Dir(rel) != "." && w.Generated != nil && w.Generated(w.full(rel)):
+	default:
+		if why := excluded(rel, owner); why != included {
+			w.ignored[why] = append(w.ignored[why], rel)
+		} else {
+			w.files = append(w.files, rel)
+		}
+	}
+}
+
+// deployName is narrow, so that a procedure such as usp_PostDeployCheck is still read.
+var deployName = regexp.MustCompile(`(?i)(?:^|/|\.)(?:script[-_ ]?)?(?:pre|post)[-_. ]?deploy(?:ment)?(?:[-_. ]?scripts?)?\d*(?:/|\.sql$)`)
+
+func excluded(rel string, owner *project) exclusion {
+	if owner != nil {
+		if why, decided := owner.decide(rel); decided {
+			return why
+		}
+	}
+	if deployName.MatchString(rel) {
+		return deployScript
+	}
+	return included
+}

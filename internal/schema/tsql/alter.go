@@ -1,0 +1,161 @@
+package tsql
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+func (p *parser) addition(to schema.Name, start int, constraint schema.Constraint) {
+	if !temporary(to) {
+		p.file.Additions = append(p.file.Additions, Addition{to, p.locate(p.toks[start].pos), constraint})
+	}
+}
+
+func (p *parser) alteration(of schema.Name, start int, what, text string) {
+	if !temporary(of) {
+		p.file.Alterations = append(p.file.Alterations, Alteration{of, p.locate(p.toks[start].pos), what, text})
+	}
+}
+
+// columnNeutral are the ALTER TABLE actions that leave every column as it is.
+var columnNeutral = words("CHECK DISABLE ENABLE NOCHECK REBUILD SET SWITCH")
+
+func (p *parser) alterTable(start int) {
+	table := p.objectName()
+	if problem := p.problem(); problem != nil {
+		p.file.Gaps = append(p.file.Gaps, *problem)
+		return
+	}
+	unchecked := p.accept("WITH", "NOCHECK")
+	p.accept("WITH", "CHECK")
+
+	action := p.i
+	if constraints, ok := p.addedConstraints(); ok {
+		for _, constraint := range constraints {
+			constraint.Unchecked = unchecked
+			p.addition(table, start, constraint)
+		}
+		return
+	}
+	p.i, p.err = action, nil
+	verb := p.next()
+	p.accept("COLUMN", "IF", "EXISTS")
+	p.accept("CONSTRAINT", "IF", "EXISTS")
+	p.skipStatement()
+	p.err = nil
+	text := p.textFrom(action)
+	if verb.in(columnNeutral) || !changesColumns(p.toks[action:p.i]) {
+		text = ""
+	}
+	p.alteration(table, start, "ALTER TABLE", text)
+}
+
+// changesColumns errs towards yes: only forms known to be harmless are excused.
+func changesColumns(action []token) bool {
+	c := cursor{toks: action}
+	switch {
+	case c.accept("ALTER", "COLUMN"):
+		c.next()
+		// ADD and DROP here concern a mask or ROWGUIDCOL. A DROP was taken for the next statement.
+		return !c.at("ADD") && !c.done()
+	case c.accept("DROP"):
+		for !c.done() {
+			if c.next().is("COLUMN") {
+				return true
+			}
+		}
+		return false
+	case c.accept("ADD"):
+		for !c.done() {
+			if !c.atTableConstraint() && !c.atPeriod() && !c.at("DEFAULT") {
+				return true
+			}
+			for !c.done() && !c.accept(",") {
+				c.skipPiece()
+			}
+		}
+		return false
+	default:
+		return true
+	}
+}
+
+// unquotedKeyName matches a key whose name a Fabric export left without the brackets it needs.
+var unquotedKeyName = regexp.MustCompile(`(?i)^([^\s\["][^\r\n]*?)([ \t]+(?:primary[ \t]+key|unique|foreign[ \t]+key)\b[^\r\n]*)`)
+
+// addedConstraints reads ADD and a list of nothing but constraints.
+func (p *parser) addedConstraints() ([]schema.Constraint, bool) {
+	if !p.accept("ADD") {
+		return nil, false
+	}
+	start := p.i
+	list, ok := p.constraintList()
+	if ok || start+1 >= len(p.toks) || !p.toks[start].is("CONSTRAINT") {
+		return list, ok
+	}
+	from := p.toks[start+1].pos
+	match := unquotedKeyName.FindStringSubmatch(p.src[from:])
+	if match == nil {
+		return nil, false
+	}
+	repaired := cursor{toks: code("CONSTRAINT " + QuoteName(match[1]) + match[2])}
+	p.i, p.err = start, nil
+	for !p.done() && p.peek().pos < from+len(match[0]) {
+		p.next()
+	}
+	return repaired.constraintList()
+}
+
+func (c *cursor) constraintList() ([]schema.Constraint, bool) {
+	var list []schema.Constraint
+	for c.atTableConstraint() || c.at("DEFAULT") {
+		constraint := c.constraint(schema.OwnStatement, "")
+		if constraint.Kind == schema.Index {
+			return nil, false
+		}
+		list = append(list, constraint)
+		if !c.accept(",") {
+			return list, c.err == nil && c.atStatementEnd()
+		}
+	}
+	return nil, false
+}
+
+// transfer reads ALTER SCHEMA s TRANSFER o, which renames o.
+func (p *parser) transfer(start int) {
+	to := p.identifier("a schema name")
+	p.expect("TRANSFER")
+	p.accept("OBJECT", ":", ":")
+	from := p.objectName()
+	if p.err == nil && p.atStatementEnd() {
+		p.renamed(start, "ALTER SCHEMA ... TRANSFER", from, schema.Name{Schema: to, Name: from.Name})
+	}
+}
+
+// rename reads the arguments of sp_rename.
+func (p *parser) rename(start int, args []string) {
+	if len(args) < 2 {
+		return
+	}
+	c := cursor{toks: code(args[0])}
+	parts := c.dottedName("a name")
+	what := ""
+	if len(args) > 2 {
+		what = strings.ToUpper(args[2])
+	}
+	switch {
+	case c.err != nil:
+	case what == "COLUMN" && len(parts) > 1, what == "" && len(parts) == 3:
+		p.alteration(qualify(parts[:len(parts)-1], schema.DefaultSchema), start, "sp_rename", p.textFrom(start))
+	case what == "OBJECT", what == "":
+		from := qualify(parts, schema.DefaultSchema)
+		p.renamed(start, "sp_rename", from, schema.Name{Schema: from.Schema, Name: args[1]})
+	}
+}
+
+func (p *parser) renamed(start int, what string, from, to schema.Name) {
+	p.alteration(from, start, what, p.textFrom(start))
+	p.possible(to, start)
+}

@@ -1,0 +1,227 @@
+package tsql
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+// statements scans a batch for the statements that matter. CREATE and ALTER are
+// reserved, so they can be found without parsing what lies between them.
+func (p *parser) statements() {
+	if first := p.peek(); first.isName() && objectKind(p.peekAt(1)) != schema.KindUnknown {
+		p.unrecognised(0)
+	}
+	for !p.done() {
+		start := p.i
+		p.statement()
+		p.err = nil
+		p.i = max(p.i, start+1)
+	}
+}
+
+var (
+	permissionVerbs = words("DENY GRANT REVOKE")
+	notBlocks       = words("CONVERSATION DIALOG DISTRIBUTED TRAN TRANSACTION")
+)
+
+func (p *parser) statement() {
+	start := p.i
+	switch {
+	case p.accept("CREATE", "OR", "ALTER"), p.accept("CREATE"):
+		p.create(start)
+	case p.accept("ALTER"):
+		p.alter(start)
+	case p.accept("EXEC"), p.accept("EXECUTE"), p.i == 0 && p.peek().isName():
+		p.execute(start)
+	case p.acceptIn(permissionVerbs):
+		p.skipPermissions()
+	case p.accept("SET"):
+		p.set()
+	case p.accept("SELECT"):
+		p.selectInto(start)
+	case p.accept("IF"):
+		p.batch.guarded = true
+	case p.accept("BEGIN"):
+		if !p.peek().in(notBlocks) {
+			p.batch.blocks++
+		}
+	case p.accept("END"):
+		p.batch.blocks = max(0, p.batch.blocks-1)
+	case p.accept(";"):
+		p.batch.schema = schema.DefaultSchema
+	}
+}
+
+// skipPermissions passes over a list such as CREATE TABLE, ALTER, which defines nothing.
+func (c *cursor) skipPermissions() {
+	for !c.done() && !c.at("TO") && !c.at("FROM") && !c.at(";") {
+		c.next()
+	}
+}
+
+func objectKind(t token) schema.Kind {
+	switch {
+	case t.is("TABLE"):
+		return schema.KindTable
+	case t.is("VIEW"):
+		return schema.KindView
+	case t.is("PROC"), t.is("PROCEDURE"):
+		return schema.KindProcedure
+	case t.is("FUNCTION"):
+		return schema.KindFunction
+	case t.is("SCHEMA"):
+		return schema.KindSchema
+	default:
+		return schema.KindUnknown
+	}
+}
+
+func (p *parser) create(start int) {
+	external := p.at("EXTERNAL", "TABLE") && p.accept("EXTERNAL")
+	switch kind := objectKind(p.peek()); kind {
+	case schema.KindUnknown:
+		p.createOther(start)
+	case schema.KindSchema:
+		p.next()
+		p.createSchema()
+	case schema.KindTable:
+		p.next()
+		p.object(kind, start, Create, func(object *schema.Object) {
+			p.tableDefinition(object)
+			object.Table.External = external
+		})
+	default:
+		p.module(start, Create)
+	}
+}
+
+func (p *parser) alter(start int) {
+	switch objectKind(p.peek()) {
+	case schema.KindUnknown:
+		if p.accept("TRIGGER") {
+			p.skipTrigger()
+		}
+	case schema.KindSchema:
+		p.next()
+		p.transfer(start)
+	case schema.KindTable:
+		p.next()
+		p.alterTable(start)
+	default:
+		p.module(start, Alter)
+	}
+}
+
+// object reads a name, has define read the rest, and records the outcome.
+func (p *parser) object(kind schema.Kind, start int, verb Verb, define func(*schema.Object)) {
+	parts := p.dottedName("a name")
+	// As in sales.north-east, where the true name is anyone's guess.
+	if t := p.peek(); t.kind != tokEnd && t.pos == p.toks[p.i-1].end() && (t.kind == tokNumber || t.is("-")) {
+		p.fail("this name needs brackets")
+	}
+	if problem := p.problem(); problem != nil {
+		p.file.Gaps = append(p.file.Gaps, *problem)
+		p.abandon(kind)
+		return
+	}
+	object := &schema.Object{Kind: kind, Name: qualify(parts, p.batch.schema), At: p.locate(p.toks[start].pos)}
+	define(object)
+	if problem := p.problem(); problem != nil {
+		object = &schema.Object{Kind: kind, Name: object.Name, At: object.At, Problem: problem}
+	}
+	if len(parts) < 3 || !strings.EqualFold(parts[0], "tempdb") {
+		p.define(object, verb)
+	}
+}
+
+// abandon keeps the body of an unreadable procedure from being read as definitions.
+func (p *parser) abandon(kind schema.Kind) {
+	if kind == schema.KindProcedure {
+		p.i = p.moduleEnd(kind)
+	}
+}
+
+// unrecognised reports a statement like CREATE TABEL t or CRATE TABLE t, with
+// the cursor on the word that is wrong.
+func (p *parser) unrecognised(start int) {
+	p.fail("this is not a T-SQL statement")
+	failure := p.err
+	p.err = nil
+	p.accept("OR")
+	p.next()
+	kind := objectKind(p.peek())
+	if kind != schema.KindUnknown {
+		p.next()
+	}
+	if kind == schema.KindSchema || kind == schema.KindUnknown && !p.peekAt(1).is(".") {
+		p.err = failure
+	}
+	p.object(kind, start, Create, func(*schema.Object) {
+		p.abandon(kind)
+		p.err = failure
+	})
+}
+
+func (p *parser) createSchema() {
+	var found schema.Schema
+	if !p.at("AUTHORIZATION") {
+		found.Name = p.schemaName()
+	}
+	if p.accept("AUTHORIZATION") {
+		found.Owner = p.identifier("an owner")
+	}
+	if found.Name == "" || !p.atStatementEnd() {
+		p.fail("expected a schema name and the end of the statement")
+	}
+	if problem := p.problem(); problem != nil {
+		p.file.Gaps = append(p.file.Gaps, *problem)
+		return
+	}
+	p.file.Schemas = append(p.file.Schemas, found)
+	if p.at("CREATE") {
+		p.batch.schema = found.Name
+	}
+}
+
+// schemaName takes the rest of the line, because Fabric exports leave out
+// brackets that the name needs: CREATE SCHEMA north-east;
+func (p *parser) schemaName() string {
+	first := p.next()
+	if first.kind == tokQuoted {
+		return first.value()
+	}
+	if first.kind != tokWord && first.kind != tokNumber {
+		return ""
+	}
+	end := first.end()
+	for t := p.peek(); t.kind != tokEnd && !t.is(";"); t = p.peek() {
+		gap := p.src[end:t.pos]
+		if gap != "" && (strings.Trim(gap, " ") != "" || t.is("AUTHORIZATION") || p.atStatementEnd()) {
+			break
+		}
+		end = p.next().end()
+	}
+	return p.src[first.pos:end]
+}
+
+var savedOptions = words("ANSI_NULLS QUOTED_IDENTIFIER")
+
+// set follows the two options that the engine saves with a module.
+func (p *parser) set() {
+	var options []string
+	for p.peek().kind == tokWord && !p.at("ON") && !p.at("OFF") {
+		if t := p.next(); t.in(savedOptions) {
+			options = append(options, strings.ToUpper(t.text))
+		}
+		if !p.accept(",") {
+			break
+		}
+	}
+	off := slices.DeleteFunc(slices.Clone(p.optionsOff), func(option string) bool { return slices.Contains(options, option) })
+	if p.at("OFF") {
+		off = append(off, options...)
+	}
+	p.optionsOff = off
+}

@@ -1,0 +1,136 @@
+package tsql
+
+import "github.com/sqlparity/sqlparity/internal/schema"
+
+// Uses is what a piece of T-SQL names.
+type Uses struct {
+	References []Reference
+	// Identifiers holds every name in the text, folded. Any of them may be a column.
+	Identifiers map[string]bool
+	// Star is set if a select list has a *.
+	Star bool
+}
+
+// Reference is a name that may be an object. Database and Schema may be empty.
+type Reference struct {
+	Database string
+	schema.Name
+	// AllColumns marks an INSERT with no column list, which needs the exact number of columns.
+	AllColumns bool
+}
+
+var (
+	// beforeObject words are followed by the name of a table or a procedure.
+	beforeObject = words("APPLY DELETE EXEC EXECUTE FROM INSERT INTO JOIN MERGE TABLE UPDATE USING")
+	afterFrom    = words("EXCEPT FOR GROUP HAVING INTERSECT OPTION ORDER UNION VALUES WHERE WINDOW")
+	beforeStar   = words("ALL DISTINCT PERCENT SELECT TIES")
+)
+
+// FindUses finds references at any depth. A qualified name counts wherever it
+// stands. A bare one counts only where a table or procedure can stand, so that
+// a column or an alias is not taken for the object of the same name.
+func FindUses(text string, casing schema.Casing) Uses {
+	s := usesScanner{
+		cursor: cursor{toks: code(text)},
+		casing: casing,
+		inFrom: []bool{false},
+		ctes:   map[string]bool{},
+		uses:   Uses{Identifiers: map[string]bool{}},
+	}
+	for !s.done() {
+		s.step()
+	}
+	return s.uses
+}
+
+type usesScanner struct {
+	cursor
+	casing schema.Casing
+	// inFrom says, for each open parenthesis, whether it is in a FROM clause.
+	inFrom []bool
+	// wantsObject is set when the next name stands where an object does.
+	wantsObject bool
+	ctes        map[string]bool
+	uses        Uses
+}
+
+func (s *usesScanner) step() {
+	t, before := s.peek(), s.peekAt(-1)
+	if t.isName() && !t.in(beforeObject) {
+		s.name()
+		return
+	}
+	s.next()
+	top, wanted := len(s.inFrom)-1, s.wantsObject
+	s.wantsObject = t.in(beforeObject)
+	switch {
+	case t.kind == tokWord && t.isName():
+		// APPLY and USING are not reserved.
+		s.uses.Identifiers[s.casing.Fold(t.text)] = true
+	case t.is("("):
+		// A join may stand in parentheses.
+		s.wantsObject = wanted && s.inFrom[top]
+		s.inFrom = append(s.inFrom, s.wantsObject)
+	case t.is(")"):
+		s.inFrom = s.inFrom[:max(1, top)]
+	case t.is(","):
+		s.wantsObject = s.inFrom[top]
+	case t.is("FROM"):
+		s.wantsObject = !before.is("DISTINCT")
+		s.inFrom[top] = s.inFrom[top] || s.wantsObject
+	case t.kind == tokVariable && wanted && s.accept("="):
+		s.wantsObject = true
+	case t.is("*"):
+		after := s.peek()
+		s.uses.Star = s.uses.Star || before.in(beforeStar) || before.is(".") || before.is(",") || after.is("FROM") || after.is(",")
+	case t.is(";"), t.in(afterFrom) && !s.at("SYSTEM_TIME"), t.in(statementStarts) && !t.is("WITH") && !t.is("END") && !t.is("ELSE"):
+		s.inFrom[top] = false
+	}
+}
+
+func (s *usesScanner) name() {
+	start, wanted := s.i, s.wantsObject
+	before, twoBefore := s.peekAt(-1), s.peekAt(-2)
+	s.wantsObject = false
+	parts := s.dottedName("a name")
+	if s.err != nil {
+		// As in alias.*
+		s.err, s.i, parts = nil, max(s.i, start+1), parts[:len(parts)-1]
+	}
+	for _, part := range parts {
+		s.uses.Identifiers[s.casing.Fold(part)] = true
+	}
+	inserted := before.is("INSERT") || before.is("INTO") && twoBefore.is("INSERT")
+	reference := Reference{AllColumns: inserted && !s.at("(")}
+	switch len(parts) {
+	case 1:
+		if (before.is("WITH") || before.is(",")) && s.atCTE() {
+			s.ctes[s.casing.Fold(parts[0])] = true
+		}
+		if !wanted || s.ctes[s.casing.Fold(parts[0])] {
+			return
+		}
+	case 2:
+	case 3:
+		if !wanted && !s.at("(") {
+			return // schema.table.column; the table is in a FROM clause too
+		}
+		reference.Database = parts[0]
+	default:
+		return // on a linked server
+	}
+	reference.Name = qualify(parts, "")
+	s.uses.References = append(s.uses.References, reference)
+}
+
+// atCTE reports whether the name just read is being defined by WITH.
+func (s *usesScanner) atCTE() bool {
+	c := s.cursor
+	if c.accept("(") {
+		for c.peek().isName() || c.at(",") {
+			c.next()
+		}
+		c.expect(")")
+	}
+	return c.at("AS", "(")
+}
