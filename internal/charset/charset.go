@@ -113,4 +113,8 @@ var codecs = map[Encoding]encoding.Encoding{
 	UTF32LE:     utf32.UTF32(utf32.LittleEndian, utf32.UseBOM),
 	UTF32BE:     utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
 	Windows1252: charmap.Windows1252,
+	Latin1:      charmap.ISO8859_1,
+	Windows1250: charmap.Windows1250,
+	Windows1251: charmap.Windows1251,
+	MacRoman:    charmap.Macintosh,
 }

@@ -1,7 +1,118 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"fmt"
 
-func newTableDiff(_ *console) *cobra.Command {
-	return &cobra.Command{Use: "table-diff SOURCE TARGET", Args: sourceAndTarget}
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/report"
+	"github.com/sqlparity/sqlparity/internal/rows"
+)
+
+type tableDiffFlags struct {
+	request app.TableDiffRequest
+	// both holds the settings that apply to a side unless it has its own.
+	both       app.TableSide
+	decimals   int
+	failOnDiff bool
+}
+
+func newTableDiff(c *console) *cobra.Command {
+	var f tableDiffFlags
+	cmd := &cobra.Command{
+		Use:   "table-diff SOURCE TARGET",
+		Short: "Compare the rows of two tables or data files",
+		Long: `Compare the columns and rows of two tables, exactly and without changing either.
+
+Each side is a CSV, TSV, Parquet, JSON Lines or Excel file, or a table or view in
+a DuckDB file given with --db. Rows pair by the key in --on, else by the primary
+key; with neither, whole rows are compared.`,
+		Example: `  # Two files, in any two formats
+  sqlparity table-diff before.csv after.parquet --on order_id
+
+  # Two tables in one DuckDB file, this year's rows only
+  sqlparity table-diff dev.orders prod.orders --db shop.duckdb --where "day >= '2026-01-01'"
+
+  # One table in two DuckDB files, as a CI check that saves every differing row
+  sqlparity table-diff orders orders --source-db dev.duckdb --target-db prod.duckdb \
+    --fail-on-diff --export differences.csv
+
+  # A renamed key, a column that always differs, and float noise
+  sqlparity table-diff old.xlsx new.csv --map-column OrderNo=order_id --on OrderNo \
+    --ignore-column loaded_at --tolerance total=0.01%`,
+		Args: sourceAndTarget,
+	}
+	f.register(cmd.Flags())
+	c.addJSONFlag(cmd)
+	cmd.RunE = c.action(func(ctx context.Context, args []string) error {
+		if cmd.Flags().Changed("decimals") {
+			f.request.Options.Decimals = &f.decimals
+		}
+		return f.run(ctx, c, args)
+	})
+	return cmd
+}
+
+func (f *tableDiffFlags) register(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	request, options := &f.request, &f.request.Options
+	perSide := func(name, usage string, field func(*app.TableSide) *string) {
+		flags.StringVar(field(&f.both), name, "", usage)
+		placeholder, _ := pflag.UnquoteUsage(flags.Lookup(name))
+		flags.StringVar(field(&request.Source), "source-"+name, "", "the same `"+placeholder+"`, for the source only")
+		flags.StringVar(field(&request.Target), "target-"+name, "", "the same `"+placeholder+"`, for the target only")
+	}
+	flags.StringVar(&options.On, "on", "", "the `KEY` that pairs rows: id, a,b or 's.a = t.b AND s.c = t.d'")
+	perSide("db", "the DuckDB `FILE` that holds the tables", func(s *app.TableSide) *string { return &s.Database })
+	flags.StringVar(&options.Where, "where", "", "compare only the rows of each side that meet this SQL `CONDITION`")
+	flags.StringArrayVar(&options.Columns, "columns", nil, "compare only the key and these comma-separated `NAMES`")
+	flags.StringArrayVar(&options.IgnoreColumns, "ignore-column", nil, "leave out the column `NAME` (repeatable)")
+	flags.StringArrayVar(&options.MapColumns, "map-column", nil, "pair a source column with a target column, as `A=B` (repeatable)")
+	flags.IntVar(&f.decimals, "decimals", 0, "round numbers to `N` decimal places first (default: exact)")
+	flags.StringArrayVar(&options.Tolerances, "tolerance", nil, "let numbers differ by `[COLUMN=]X`, or by X% (repeatable)")
+	flags.BoolVar(&request.AsText, "as-text", false, "read every CSV column as text, so that 7.0 differs from 7.00")
+	perSide("separator", "the `CHAR` between CSV fields, or tab (default: detected)", func(s *app.TableSide) *string { return &s.Separator })
+	perSide("encoding", "the `ENCODING` of text files (default: detected)", func(s *app.TableSide) *string { return &s.Encoding })
+	perSide("sheet", "the Excel `SHEET` to read, if there are several", func(s *app.TableSide) *string { return &s.Sheet })
+	flags.IntVar(&options.Limit, "limit", rows.DefaultLimit, "show up to `N` rows of each kind of difference")
+	flags.StringVar(&request.ExportPath, "export", "", "write every differing row to a .csv, .tsv, .parquet or .jsonl `FILE`")
+	flags.BoolVar(&f.failOnDiff, "fail-on-diff", false, "exit with 2 unless everything was compared and is identical")
+	flags.StringVar(&request.MemoryLimit, "memory-limit", "", "spill to disk beyond this `SIZE`, such as 2GB (default: 80% of memory)")
+	flags.String("temp-schema", "", "a `SCHEMA` for work tables; DuckDB and files need none, and ignore it")
+}
+
+func (f *tableDiffFlags) side(name string, own app.TableSide) app.TableSide {
+	return app.TableSide{
+		Name:      name,
+		Database:  cmp.Or(own.Database, f.both.Database),
+		Separator: cmp.Or(own.Separator, f.both.Separator),
+		Encoding:  cmp.Or(own.Encoding, f.both.Encoding),
+		Sheet:     cmp.Or(own.Sheet, f.both.Sheet),
+	}
+}
+
+func (f *tableDiffFlags) run(ctx context.Context, c *console, args []string) error {
+	request := f.request
+	request.Source, request.Target = f.side(args[0], request.Source), f.side(args[1], request.Target)
+	progress := startProgress(c.stderr)
+	request.Options.Progress = progress.step
+	result, err := app.TableDiff(ctx, request)
+	progress.stop()
+	if err != nil {
+		return err
+	}
+	c.gate(f.failOnDiff && !result.Identical(), exitDiff)
+	body := struct {
+		report.Status
+		report.TableDiffBody
+	}{report.Succeeded(), report.NewTableDiffBody(result)}
+	err = c.print(body, func(p report.Palette) string { return report.TableDiffText(result, p, request.ExportPath) })
+	for _, warning := range result.Warnings {
+		fmt.Fprintln(c.stderr, "warning:", report.Printable(warning))
+	}
+	return err
 }

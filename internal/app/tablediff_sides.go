@@ -1,0 +1,98 @@
+package app
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/charset"
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+)
+
+func resolveTableSides(source, target TableSide) (sides [2]datafile.Side, err error) {
+	if sides[0], err = source.resolve("source"); err != nil {
+		return sides, err
+	}
+	if sides[1], err = target.resolve("target"); err != nil {
+		return sides, err
+	}
+	sides[0].Label, sides[1].Label = tableLabels(sides[0], sides[1])
+	return sides, nil
+}
+
+var (
+	// serverLike matches host,1433/db, host:5432/db, user@host and db.example.com/sales.
+	serverLike   = regexp.MustCompile(`[,:]\d+/|@|;.*=|^[\w-]+(\.[\w-]+)+[/\\]`)
+	databaseFile = regexp.MustCompile(`(?i)\.(duckdb|ddb|db)$`)
+)
+
+func pathExists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// resolve decides whether a side is a file or a table. Text that may name a server is not echoed.
+func (s TableSide) resolve(role string) (side datafile.Side, err error) {
+	side.Name = s.Name
+	_, fileLike := datafile.FormatByName(s.Name)
+	exists := pathExists(s.Name)
+	pathLike := strings.ContainsAny(s.Name, `/\`) && !strings.ContainsAny(s.Name, "\"`[")
+	switch {
+	case s.Name == "":
+		return side, fault.New(fault.SideInvalid, "the %s is empty; name a file or a table", role)
+	case !exists && (fault.LooksLikeConnection(s.Name) || serverLike.MatchString(s.Name) && !fileLike && (s.Database == "" || pathLike)):
+		return side, fault.New(fault.SideInvalid, "the %s looks like a URL or a server; name a local file, or a table in a DuckDB file given with --db", role)
+	case s.Database != "" && !pathExists(s.Database) && (fault.LooksLikeConnection(s.Database) || serverLike.MatchString(s.Database) || !databaseFile.MatchString(s.Database)):
+		return side, fault.New(fault.DatabaseMissing, "the %s database is not a file on this machine; give the path of a DuckDB file, since servers and URLs are not supported", role)
+	case s.Database != "" && !pathLike && (!exists || !fileLike):
+		side.Database = s.Database
+		return side, nil
+	case !exists && !fileLike && !pathLike:
+		return side, fault.New(fault.FileMissing, "there is no file %s; check the path, or if it is a table, name its database with --db", s.Name)
+	}
+	side.File, err = s.file()
+	return side, err
+}
+
+func (s TableSide) file() (file datafile.File, err error) {
+	file = datafile.File{Path: s.Name, Sheet: s.Sheet}
+	if file.Separator, err = datafile.ParseSeparator(s.Separator); err != nil {
+		return file, err
+	}
+	if s.Encoding != "" {
+		var known bool
+		if file.Encoding, known = charset.Lookup(s.Encoding); !known {
+			return file, fault.New(fault.Usage,
+				"the encoding %q is not known; use utf-8, utf-16le, utf-16be, windows-1250, windows-1251, windows-1252, latin-1 or macroman", s.Encoding)
+		}
+	}
+	file.Format, err = datafile.FormatOf(s.Name)
+	return file, err
+}
+
+// tableLabels returns the shortest names that tell the two sides apart.
+func tableLabels(source, target datafile.Side) (string, string) {
+	label := func(side datafile.Side, depth int) string {
+		parts := strings.Split(filepath.ToSlash(filepath.Clean(cmp.Or(side.Database, side.File.Path))), "/")
+		switch {
+		case side.Database == "":
+			return strings.Join(parts[max(len(parts)-depth-1, 0):], "/")
+		case depth == 0:
+			return side.Name
+		}
+		return strings.Join(parts[max(len(parts)-depth, 0):], "/") + ":" + side.Name
+	}
+	const deepest = 8
+	for depth := range deepest {
+		if a, b := label(source, depth), label(target, depth); a != b {
+			return a, b
+		}
+	}
+	if source.File.Sheet != target.File.Sheet {
+		return label(source, 0) + ":" + source.File.Sheet, label(target, 0) + ":" + target.File.Sheet
+	}
+	return label(source, 0) + " (source)", label(target, 0) + " (target)"
+}

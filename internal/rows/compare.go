@@ -1,0 +1,177 @@
+package rows
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// comparer carries one comparison from the options to its result.
+type comparer struct {
+	engine  Engine
+	options Options
+	scope   scope
+	plan    plan
+	result  *Result
+}
+
+// Compare compares two tables that engine can read.
+func Compare(ctx context.Context, engine Engine, source, target Table, options Options) (*Result, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	scope, err := newScope(source, target, options)
+	if err != nil {
+		return nil, err
+	}
+	c := comparer{engine: engine, options: options, scope: scope, plan: newPlan(engine, source, target), result: &Result{
+		Source:       Side{Name: source.Name, Label: source.Label, Columns: source.Columns},
+		Target:       Side{Name: target.Name, Label: target.Label, Columns: target.Columns},
+		Key:          scope.key,
+		KeyIsPrimary: scope.keyIsPrimary,
+		Where:        strings.TrimSpace(options.Where),
+		Decimals:     options.Decimals,
+		Tolerances:   options.Tolerances,
+		Method:       InPlace,
+		Warnings:     slices.Concat(source.Warnings, target.Warnings),
+	}}
+	if err := c.planKey(); err != nil {
+		return nil, err
+	}
+	c.planColumns()
+	for _, step := range []func(context.Context) error{c.filter, c.countKeys, c.findDifferences, c.countMatches, c.sample, c.export} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
+	}
+	c.warnOfKeys()
+	return c.result, nil
+}
+
+func (c *comparer) planKey() error {
+	for _, part := range c.scope.key {
+		comparison, obstacle := c.compare(part, Leniency{})
+		if obstacle != "" {
+			return fault.New(fault.KeyInvalid, "rows cannot be paired by %q: %s; choose another key with --on", c.scope.name(part), obstacle)
+		}
+		c.plan.keys = append(c.plan.keys, plannedColumn{part, comparison})
+	}
+	return nil
+}
+
+// planColumns settles, for each column, whether and how it is compared.
+func (c *comparer) planColumns() {
+	r := c.result
+	for _, slot := range c.scope.slots {
+		switch {
+		case slices.Contains(c.scope.ignored, slot):
+			r.Ignored = append(r.Ignored, c.scope.name(slot))
+			r.Source.Ignored = append(r.Source.Ignored, present(slot.Source)...)
+			r.Target.Ignored = append(r.Target.Ignored, present(slot.Target)...)
+		case slot.shared():
+			c.planShared(slot)
+		default:
+			r.Source.OnlyColumns = append(r.Source.OnlyColumns, present(slot.Source)...)
+			r.Target.OnlyColumns = append(r.Target.OnlyColumns, present(slot.Target)...)
+		}
+	}
+	if len(c.plan.keys) == 0 {
+		// Unequal constants as the key leave every row unpaired.
+		c.plan.keys = []plannedColumn{{Pair{none, none}, Comparison{Source: "0", Target: "1"}}}
+	}
+}
+
+func present(column int) []int {
+	if column == none {
+		return nil
+	}
+	return []int{column}
+}
+
+func (c *comparer) planShared(pair Pair) {
+	r := c.result
+	source, target := r.Source.Columns[pair.Source], r.Target.Columns[pair.Target]
+	if source.Type != target.Type && !source.Inferred && !target.Inferred {
+		r.Retyped = append(r.Retyped, pair)
+	}
+	if source.Name != target.Name && strings.EqualFold(source.Name, target.Name) {
+		c.warn("column %q is spelled %q in %s; names pair without regard to case", source.Name, target.Name, r.Target.Label)
+	}
+	if (source.Kind == ZonedTimestamp) != (target.Kind == ZonedTimestamp) && source.Kind.isMoment() && target.Kind.isMoment() {
+		c.warn("column %q has a time zone on one side only; the other side was taken to be in UTC", source.Name)
+	}
+	if slices.Contains(r.Key, pair) {
+		r.Compared = append(r.Compared, ComparedColumn{Pair: pair, Pairing: true})
+		return
+	}
+	comparison, obstacle := c.compare(pair, c.scope.leniency(pair))
+	switch {
+	case obstacle != "":
+		r.NotCompared = append(r.NotCompared, pair)
+		c.warn("column %q was not compared: %s; cast it in a view, or leave it out with --ignore-column", source.Name, obstacle)
+		return
+	case r.Key == nil:
+		c.plan.keys = append(c.plan.keys, plannedColumn{pair, comparison})
+	default:
+		c.plan.values = append(c.plan.values, plannedColumn{pair, comparison})
+	}
+	r.Compared = append(r.Compared, ComparedColumn{Pair: pair, Pairing: r.Key == nil})
+}
+
+func (k Kind) isMoment() bool { return k == Date || k == Timestamp || k == ZonedTimestamp }
+
+// compare returns the SQL for a pair of columns, or what stands in its way.
+func (c *comparer) compare(pair Pair, leniency Leniency) (comparison Comparison, obstacle string) {
+	source, target := c.plan.source.fields[pair.Source], c.plan.target.fields[pair.Target]
+	if lossy := cmp.Or(source.Lossy, target.Lossy); lossy != "" {
+		return Comparison{}, lossy
+	}
+	comparison, ok := c.engine.Compare(source, target, leniency)
+	if !ok {
+		return Comparison{}, fmt.Sprintf("%s cannot be compared with %s", source.Type, target.Type)
+	}
+	return comparison, ""
+}
+
+func (c *comparer) filter(ctx context.Context) (err error) {
+	if c.result.Where == "" {
+		return nil
+	}
+	c.options.Report("applying the filter")
+	source, target := c.scope.withAliases(c.engine)
+	if c.plan.source.relation, err = c.engine.Filter(ctx, source, c.result.Where); err != nil {
+		return err
+	}
+	c.plan.target.relation, err = c.engine.Filter(ctx, target, c.result.Where)
+	return err
+}
+
+func (c *comparer) warn(format string, args ...any) {
+	c.result.Warnings = append(c.result.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (c *comparer) warnOfKeys() {
+	r := c.result
+	switch {
+	case r.Key == nil && r.Compared == nil:
+		c.warn("no rows were compared, since the sides have no comparable column in common; pair columns with --map-column")
+	case r.Key == nil:
+		c.warn("there is no key, so whole rows were compared as multisets and a changed row counts once on each side; give a key with --on")
+	}
+	for _, side := range []Side{r.Source, r.Target} {
+		if side.RepeatedKeys > 0 {
+			c.warn("the key is not unique in %s (repeated keys: %d); rows that share a key were paired one to one, identical rows first",
+				side.Label, side.RepeatedKeys)
+		}
+		if side.NullKeyRows > 0 {
+			c.warn("the key has NULLs in %s (rows: %d); a NULL was paired with a NULL", side.Label, side.NullKeyRows)
+		}
+	}
+	if r.Where != "" && r.Source.Rows == 0 && r.Target.Rows == 0 {
+		c.warn("the filter left no rows on either side, so no rows were compared")
+	}
+}

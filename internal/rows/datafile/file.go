@@ -1,0 +1,191 @@
+// Package datafile reads CSV, JSON Lines and Excel files for an engine to load.
+//
+// An engine's own readers guess: they skip lines, type a column from a sample,
+// and round. So each file is read here in full and rewritten as a Spool, in one
+// strict form, along with what is needed to give its columns lossless types.
+package datafile
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/charset"
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows"
+)
+
+// maxLineBytes bounds the memory that one record of a text file can take.
+const maxLineBytes = 256 << 20
+
+// File is a data file and how to read it. Empty settings are worked out.
+type File struct {
+	Path      string
+	Format    rows.Format
+	Separator string
+	Encoding  charset.Encoding
+	Sheet     string
+}
+
+var formats = map[string]rows.Format{
+	".csv": rows.CSV, ".txt": rows.CSV, ".psv": rows.CSV,
+	".tsv": rows.TSV, ".tab": rows.TSV,
+	".parquet": rows.Parquet, ".pq": rows.Parquet,
+	".jsonl": rows.JSONLines, ".ndjson": rows.JSONLines, ".json": rows.JSONLines,
+	".xlsx": rows.Excel, ".xlsm": rows.Excel, ".xls": rows.Excel,
+}
+
+// FormatByName returns the format that a path's extension stands for, looking past .gz.
+func FormatByName(path string) (rows.Format, bool) {
+	format, ok := formats[filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))]
+	return format, ok
+}
+
+// FormatOf returns the format of a file, by its name or else by its first bytes.
+func FormatOf(path string) (rows.Format, error) {
+	file := File{Path: path}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fault.New(fault.FileMissing, "there is no file %s; check the path", path)
+	case err != nil:
+		return "", file.failure(err)
+	case !info.Mode().IsRegular():
+		return "", file.unreadable("it is a folder, pipe or device; name one ordinary file")
+	}
+	head, err := Head(path)
+	if err != nil {
+		return "", file.failure(err)
+	}
+	named, known := FormatByName(path)
+	switch {
+	case IsDuckDB(head):
+		return "", fault.New(fault.SideInvalid, "%s is a database; give it with --db, --source-db or --target-db, and name a table in it", path)
+	case known:
+		return named, nil
+	case bytes.HasPrefix(head, []byte("PAR1")):
+		return rows.Parquet, nil
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return rows.Excel, nil
+	case bytes.HasPrefix(head, []byte("{")):
+		return rows.JSONLines, nil
+	}
+	return rows.CSV, nil
+}
+
+// Head returns the first bytes of a file, enough to tell its kind.
+func Head(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, 16))
+}
+
+// IsDuckDB reports whether a Head is that of a DuckDB database.
+func IsDuckDB(head []byte) bool { return len(head) >= 12 && string(head[8:12]) == "DUCK" }
+
+// Read rewrites a CSV, TSV, JSON Lines or Excel file as a spool at the given path.
+func Read(ctx context.Context, file File, spoolPath string) (*Spool, error) {
+	writer, err := newSpoolWriter(spoolPath)
+	if err != nil {
+		return nil, err
+	}
+	switch file.Format {
+	case rows.Excel:
+		err = readExcel(ctx, file, writer)
+	case rows.JSONLines:
+		err = readJSONLines(ctx, file, writer)
+	default:
+		err = readDelimited(ctx, file, writer)
+	}
+	closeErr := writer.close()
+	if err != nil {
+		return nil, file.failure(err)
+	}
+	return &writer.Spool, closeErr
+}
+
+func (f File) unreadable(format string, args ...any) error {
+	return fault.New(fault.FileUnreadable, "cannot read %s: "+format, append([]any{f.Path}, args...)...)
+}
+
+// failure puts an error of reading into our own words.
+func (f File) failure(err error) error {
+	_, ours := errors.AsType[*fault.Error](err)
+	_, ofFile := errors.AsType[*fs.PathError](err)
+	switch {
+	case ours, errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
+		return err
+	case errors.Is(err, charset.ErrMalformed):
+		return f.unreadable("it has bytes that are not valid in its encoding; name the right one with --encoding, or save it as UTF-8")
+	case errors.Is(err, bufio.ErrTooLong):
+		return f.unreadable("a line is longer than %d MB; check that it is a %s file", maxLineBytes>>20, f.Format)
+	case ofFile:
+		return f.unreadable("%s; check the file and its permissions", fault.FileCause(err))
+	}
+	return f.unreadable("it is damaged, cut short or not in the %s format; save or copy it again", f.Format)
+}
+
+// withBytes passes the file's content to use, unpacked if it is gzipped.
+func (f File) withBytes(ctx context.Context, use func(io.Reader) error) error {
+	file, err := os.Open(f.Path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	buffered := bufio.NewReaderSize(cancellable(func(p []byte) (int, error) {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		return file.Read(p)
+	}), 1<<18)
+	if magic, _ := buffered.Peek(2); string(magic) != "\x1f\x8b" {
+		return use(buffered)
+	}
+	unpacked, err := gzip.NewReader(buffered)
+	if err != nil {
+		return err
+	}
+	return use(unpacked)
+}
+
+type cancellable func([]byte) (int, error)
+
+func (c cancellable) Read(p []byte) (int, error) { return c(p) }
+
+// withEncoding returns f with its encoding settled.
+func (f File) withEncoding(ctx context.Context, writer *spoolWriter) (File, error) {
+	if f.Encoding != "" {
+		return f, nil
+	}
+	err := f.withBytes(ctx, func(r io.Reader) (err error) {
+		f.Encoding, err = charset.Detect(r)
+		return err
+	})
+	if f.Encoding == charset.Windows1252 {
+		writer.warn("%s is not valid UTF-8, and was read as Windows-1252; if that is wrong, use --encoding", f.Path)
+	}
+	return f, err
+}
+
+// withLines passes the file's text to use. Its encoding must be settled.
+func (f File) withLines(ctx context.Context, use func(*lines) error) error {
+	return f.withBytes(ctx, func(r io.Reader) error {
+		text := newLines(charset.NewReader(r, f.Encoding))
+		err := use(text)
+		// A failed read cuts the last line short, which is then no fault of the line.
+		if readErr := text.scanner.Err(); readErr != nil {
+			return readErr
+		}
+		return err
+	})
+}

@@ -1,0 +1,97 @@
+package datafile
+
+import "github.com/sqlparity/sqlparity/internal/rows"
+
+// Column is a column of a Spool. Its type depends on the column it is compared with.
+type Column struct {
+	Name    string
+	origins origin
+	profile profile
+}
+
+func (c *Column) observe(value cell) {
+	c.origins |= value.origin
+	if value.origin&(bare|typed) != 0 {
+		c.profile.observe(value)
+	}
+}
+
+// Typed is a column with its type, and how its text becomes that type.
+type Typed struct {
+	rows.Column
+	// Exponents is set if numbers may be written like 1e-7.
+	Exponents bool
+	// Quote is set if each text is to become a JSON string.
+	Quote bool
+}
+
+func (c *Column) as(name string, kind rows.Kind, inferred bool) Typed {
+	return Typed{Column: rows.Column{Name: c.Name, Type: name, Kind: kind, Inferred: inferred}, Exponents: c.profile.has(exponent)}
+}
+
+// AsText leaves the column as text.
+func (c *Column) AsText() Typed { return c.as(varchar, rows.Text, true) }
+
+// Alone types a column that has no partner.
+func (c *Column) Alone() Typed {
+	switch {
+	case c.origins&document != 0:
+		return c.as("JSON", rows.JSON, true)
+	case c.origins&(excelText|jsonString) != 0:
+		return c.as(varchar, rows.Text, false)
+	}
+	name, kind := c.profile.fit(c.origins == typed)
+	return c.as(name, kind, c.origins != typed)
+}
+
+// Beside types a column by its own values and those of its partner in another spool.
+func (c *Column) Beside(other *Column) Typed {
+	const open = bare | typed
+	if (c.origins|other.origins)&^open != 0 {
+		return c.Against(other.Alone().Column)
+	}
+	both := c.profile.merged(other.profile)
+	name, kind := both.fit((c.origins|other.origins)&typed != 0)
+	if kind == rows.Text && c.origins == typed {
+		return c.Against(other.Alone().Column)
+	}
+	return c.as(name, kind, true)
+}
+
+// Against types a column whose partner already has a type. Where the two types
+// differ, the values still compare by value.
+func (c *Column) Against(other rows.Column) Typed {
+	own := c.Alone()
+	if c.origins == bare {
+		own.Type, own.Kind = c.profile.fit(other.Kind == rows.Number)
+	}
+	related := family(own.Kind) == family(other.Kind)
+	switch {
+	case c.origins == null:
+		return c.as(other.Type, other.Kind, true)
+	case c.origins == jsonString && other.Kind == rows.JSON:
+		quoted := c.as("JSON", rows.JSON, true)
+		quoted.Quote = true
+		return quoted
+	case c.origins == bare && !related:
+		return c.AsText()
+	case own.Kind == rows.Number && other.Type == "DOUBLE" && !c.profile.has(beyondDouble):
+		return c.as(other.Type, other.Kind, true)
+	case own.Kind == rows.Text && !own.Inferred:
+		// These files have only text for a date or a UUID, but they do have numbers and booleans.
+		own.Inferred = other.Kind != rows.Number && other.Kind != rows.Boolean
+	default:
+		own.Inferred = own.Inferred || related
+	}
+	return own
+}
+
+func family(kind rows.Kind) rows.Kind {
+	if kind == rows.Date || kind == rows.ZonedTimestamp {
+		return rows.Timestamp
+	}
+	return kind
+}
+
+// Untyped reports whether the file says nothing of the column's type, as CSV never does.
+func (c *Column) Untyped() bool { return c.origins&^bare == 0 }

@@ -1,0 +1,90 @@
+// Package rows compares the rows of two tables. It holds the one comparison
+// plan, written in SQL, and leaves all that differs between databases to an Engine.
+package rows
+
+import "context"
+
+// Kind is the family of a column's type, which decides how its values are shown.
+type Kind int
+
+// The kinds of column.
+const (
+	Other Kind = iota
+	Text
+	Number
+	Boolean
+	Date
+	Time
+	Timestamp
+	ZonedTimestamp
+	JSON
+	// Nested values are lists, structs and the like, spelled as JSON.
+	Nested
+)
+
+// Column describes one column of a Table.
+type Column struct {
+	Name string
+	// Type is the engine's own name for it, in upper case.
+	Type string
+	Kind Kind
+	// Inferred marks a type that was worked out from the values of a file.
+	// It is never reported as a difference.
+	Inferred bool
+	// Lossy says why the engine cannot read the values exactly, if it cannot.
+	Lossy string
+}
+
+// Table is one side of a comparison, as an engine described it.
+type Table struct {
+	// Name is the side as the user gave it, and Label its short name for people.
+	Name, Label string
+	// Relation is SQL that can follow FROM.
+	Relation   string
+	Columns    []Column
+	PrimaryKey []string
+	// Warnings tell what the user should know about how the side was read.
+	Warnings []string
+}
+
+// Engine runs the plan. Its errors are safe to print.
+type Engine interface {
+	Dialect
+	// Filter checks the user's condition, and returns a relation of the rows that meet it.
+	Filter(ctx context.Context, table Table, condition string) (string, error)
+	// Stage returns a relation with the rows of a query that the plan reads more than once.
+	Stage(ctx context.Context, query string) (string, error)
+	// Query returns each value as text.
+	Query(ctx context.Context, query string) ([]Row, error)
+	// Export writes fields to a file. The clauses are those that follow a select list.
+	Export(ctx context.Context, to Export, fields []Field, clauses string) error
+}
+
+// Dialect writes the SQL that engines spell differently.
+type Dialect interface {
+	Identifier(name string) string
+	Literal(text string) string
+	// Same is a condition that holds when a equals b or both are NULL.
+	Same(a, b string) string
+	// Compare says how to compare two expressions by value, or fails if their types do not allow it.
+	Compare(source, target Field, leniency Leniency) (Comparison, bool)
+	// Sortable orders a field by value, and text by code point.
+	Sortable(field Field) string
+	// Spell turns a field into the text of a Value.
+	Spell(field Field) string
+}
+
+// Field is an SQL expression with the name and type of a column.
+type Field struct {
+	Column
+	SQL string
+}
+
+// Comparison is the SQL that compares a source expression with a target one.
+type Comparison struct {
+	// Source and Target have one type, and are the Same exactly when the values
+	// are equal after any rounding. Rows can be grouped and joined by them.
+	Source, Target string
+	// Match is a condition that also allows for a tolerance. It is never NULL.
+	Match string
+}

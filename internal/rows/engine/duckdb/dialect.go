@@ -1,0 +1,84 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/rows"
+)
+
+// dialect is DuckDB's SQL.
+type dialect struct{}
+
+func (dialect) Identifier(name string) string { return identifier(name) }
+func (dialect) Literal(text string) string    { return literal(text) }
+func (dialect) Same(a, b string) string       { return same(a, b) }
+
+func identifier(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+func literal(text string) string    { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+func same(a, b string) string       { return "((" + a + ") IS NOT DISTINCT FROM (" + b + "))" }
+func cast(value, to string) string  { return "CAST(" + value + " AS " + to + ")" }
+func asText(value string) string    { return cast(value, "VARCHAR") }
+
+func call(function string, args ...string) string {
+	return function + "(" + strings.Join(args, ", ") + ")"
+}
+
+func (dialect) Compare(source, target rows.Field, leniency rows.Leniency) (rows.Comparison, bool) {
+	s, t := operandOf(source), operandOf(target)
+	sourceForm, targetForm, ok := former{decimals: leniency.Decimals}.forms(s, t)
+	if !ok {
+		return rows.Comparison{}, false
+	}
+	// Each test is dearer than the one before, and runs only on the rows that failed it.
+	var tests []string
+	if parsed := s.is(text) != t.is(text) || s.is(jsonText) && t.is(jsonText); parsed && !s.is(binary) && !t.is(binary) {
+		tests = append(tests, same(call("encode", asText(s.value)), call("encode", asText(t.value))))
+	}
+	if exactSource, exactTarget, _ := (former{}).forms(s, t); exactSource != sourceForm || exactTarget != targetForm {
+		tests = append(tests, same(exactSource, exactTarget))
+	}
+	tests = append(tests, same(sourceForm, targetForm))
+	if limit := leniency.Tolerance; limit != nil && comparesAsNumbers(s, t) {
+		function := withinFunction
+		if limit.Relative {
+			function = withinPercentFunction
+		}
+		tests = append(tests, call(function, numberText(s, t), numberText(t, s), literal(limit.Amount.String()))+" IS NOT NULL")
+	}
+	match := tests[0]
+	if len(tests) > 1 {
+		match = "CASE WHEN " + strings.Join(tests, " THEN true WHEN ") + " THEN true ELSE false END"
+	}
+	return rows.Comparison{Source: sourceForm, Target: targetForm, Match: match}, true
+}
+
+func (dialect) Sortable(field rows.Field) string {
+	own := operandOf(field)
+	if own.name == "INTERVAL" {
+		return fmt.Sprintf("row(%s, %s)", own.value, asText(own.value))
+	}
+	if form, _, ok := (former{}).forms(own, own); ok {
+		return form
+	}
+	return call("encode", asText(own.value))
+}
+
+func (dialect) Spell(field rows.Field) string {
+	own := operandOf(field)
+	switch {
+	case own.is(float):
+		// Widening shows why the FLOAT 0.1 is not the DOUBLE 0.1.
+		return fmt.Sprintf("CASE WHEN isnan(%[1]s) THEN 'NaN' ELSE replace(%[2]s, 'inf', 'Infinity') END", own.value, asText(cast(own.value, "DOUBLE")))
+	case own.is(decimal) && own.whole == 0:
+		// DuckDB prints these as .5, which is not a JSON number.
+		return fmt.Sprintf("replace(%s, '.', '0.')", asText(own.value))
+	case field.Kind == rows.ZonedTimestamp:
+		return fmt.Sprintf("replace(%s, '+00', 'Z')", asText(own.value))
+	case field.Kind == rows.Nested:
+		return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN %s END", own.value, call(strictJSONFunction, jsonOf(own)))
+	}
+	return asText(own.value)
+}

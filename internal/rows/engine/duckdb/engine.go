@@ -1,0 +1,149 @@
+//go:build cgo
+
+// Package duckdb is the embedded engine: it reads DuckDB databases and data
+// files, and runs the comparison plan on them.
+package duckdb
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	driver "github.com/duckdb/duckdb-go/v2"
+
+	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+)
+
+// workCatalog is the in-memory database that holds every work table.
+const workCatalog = "sqlparity_work"
+
+// Engine is one private DuckDB instance. It serves one comparison at a time.
+type Engine struct {
+	dialect
+	db   *sql.DB
+	conn *sql.Conn
+	// dir holds the spools and whatever DuckDB spills.
+	dir string
+	// attached maps the name of each catalog to its file.
+	attached map[string]os.FileInfo
+	// sides are kept to find the one at fault when a query fails.
+	sides  []rows.Table
+	staged int
+}
+
+// Open starts an engine that keeps to memoryLimit bytes, or to DuckDB's own
+// limit if that is 0. Close removes all that it wrote.
+func Open(ctx context.Context, memoryLimit int64) (*Engine, error) {
+	dir, err := os.MkdirTemp("", "sqlparity-")
+	if err != nil {
+		return nil, datafile.Unspoolable(os.TempDir(), err)
+	}
+	e := &Engine{dir: dir, attached: map[string]os.FileInfo{}}
+	if err := e.start(ctx, memoryLimit); err != nil {
+		e.Close()
+		return nil, classify(ctx, err, err)
+	}
+	return e, nil
+}
+
+func (e *Engine) start(ctx context.Context, memoryLimit int64) error {
+	connector, err := driver.NewConnector("?autoinstall_known_extensions=false&autoload_known_extensions=false&allow_persistent_secrets=false", nil)
+	if err != nil {
+		return err
+	}
+	e.db = sql.OpenDB(connector)
+	if e.conn, err = e.db.Conn(ctx); err != nil {
+		return err
+	}
+	statements := []string{
+		"SET temp_directory = " + literal(filepath.Join(e.dir, "spill")),
+		// ICU would take both from the machine.
+		"SET TimeZone = 'UTC'",
+		"SET Calendar = 'gregorian'",
+		"SET preserve_insertion_order = false",
+		// This frees the name "memory" for a user's memory.duckdb.
+		"ATTACH ':memory:' AS " + workCatalog,
+		"USE " + workCatalog,
+		"DETACH memory",
+	}
+	if memoryLimit > 0 {
+		// Each thread needs memory that it cannot spill.
+		const perThread = 256 << 20
+		statements = append(statements,
+			fmt.Sprintf("SET memory_limit = '%dB'", memoryLimit),
+			fmt.Sprint("SET threads = ", min(max(memoryLimit/perThread, 1), int64(runtime.GOMAXPROCS(0)))))
+	}
+	for _, statement := range statements {
+		if err := e.exec(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return registerFunctions(e.conn)
+}
+
+// Close stops the engine and removes its temporary folder.
+func (e *Engine) Close() {
+	if e.conn != nil {
+		_ = e.conn.Close()
+	}
+	if e.db != nil {
+		_ = e.db.Close()
+	}
+	_ = os.RemoveAll(e.dir)
+}
+
+// Stage copies a query's rows into a work table, which spills to disk as needed.
+func (e *Engine) Stage(ctx context.Context, query string) (string, error) {
+	table, err := e.stage(ctx, query)
+	return table, e.blame(ctx, err)
+}
+
+func (e *Engine) stage(ctx context.Context, query string) (string, error) {
+	e.staged++
+	table := fmt.Sprintf("%s.main.sqlparity_%d", workCatalog, e.staged)
+	return table, e.exec(ctx, "CREATE TABLE "+table+" AS "+query)
+}
+
+// Query returns each value as text.
+func (e *Engine) Query(ctx context.Context, query string) ([]rows.Row, error) {
+	answer, err := e.query(ctx, query)
+	return answer, e.blame(ctx, err)
+}
+
+// exec and query return the driver's own errors, which are not safe to print.
+func (e *Engine) exec(ctx context.Context, statement string) error {
+	_, err := e.conn.ExecContext(ctx, statement)
+	return err
+}
+
+func (e *Engine) query(ctx context.Context, query string, args ...any) ([]rows.Row, error) {
+	cursor, err := e.conn.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer cursor.Close()
+	names, err := cursor.Columns()
+	if err != nil {
+		return nil, err
+	}
+	texts, into := make([]sql.NullString, len(names)), make([]any, len(names))
+	for i := range texts {
+		into[i] = &texts[i]
+	}
+	var answer []rows.Row
+	for cursor.Next() {
+		if err := cursor.Scan(into...); err != nil {
+			return nil, err
+		}
+		row := make(rows.Row, len(texts))
+		for i, text := range texts {
+			row[i] = rows.Value{Text: text.String, Null: !text.Valid}
+		}
+		answer = append(answer, row)
+	}
+	return answer, cursor.Err()
+}

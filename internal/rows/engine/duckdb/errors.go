@@ -1,0 +1,80 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	driver "github.com/duckdb/duckdb-go/v2"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows"
+)
+
+// classify names the causes that any statement can fail of, and otherwise returns fallback.
+func classify(ctx context.Context, err, fallback error) error {
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case mentions(err, "No space left on device", "max_temp_directory_size"):
+		return fault.New(fault.OutputUnwritable, "the disk is full; free some space, or point TMPDIR at a larger disk")
+	case errorType(err) == driver.ErrorTypeOutOfMemory:
+		return fault.New(fault.OutOfMemory, "the comparison needs more memory than it may use; raise --memory-limit, or compare less with --columns or --where")
+	}
+	return fallback
+}
+
+func errorType(err error) driver.ErrorType {
+	if known, ok := errors.AsType[*driver.Error](err); ok {
+		return known.Type
+	}
+	return driver.ErrorTypeInvalid
+}
+
+func mentions(err error, phrases ...string) bool {
+	for _, phrase := range phrases {
+		if strings.Contains(err.Error(), phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// blame explains a failed query of the plan, by reading each side on its own.
+func (e *Engine) blame(ctx context.Context, err error) error {
+	if general := classify(ctx, err, nil); err == nil || general != nil {
+		return general
+	}
+	for _, side := range e.sides {
+		if err := e.readWhole(ctx, side); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (e *Engine) readWhole(ctx context.Context, table rows.Table) error {
+	return unreadable(ctx, table.Label, e.exec(ctx, fmt.Sprintf("SELECT max(hash(COLUMNS(*))) FROM %s r", table.Relation)))
+}
+
+// unreadable explains why a table, view or Parquet file could not be read.
+func unreadable(ctx context.Context, label string, err error) error {
+	if err == nil {
+		return nil
+	}
+	cause := "its data is damaged or cut short, or a file that it reads is missing; restore or write it again"
+	switch kind := errorType(err); {
+	case kind == driver.ErrorTypeMissingExtension, kind == driver.ErrorTypeAutoLoad, mentions(err, " extension"):
+		cause = "it needs a DuckDB extension, and none is ever loaded; copy its rows to a table or a Parquet file"
+	case kind == driver.ErrorTypeCatalog, kind == driver.ErrorTypeBinder:
+		cause = "it refers to a table, column or database that is not there; mend the view, or give the database file its first name back"
+	case kind == driver.ErrorTypeConversion, kind == driver.ErrorTypeOutOfRange, kind == driver.ErrorTypeDivideByZero:
+		cause = "a value in it cannot be computed or converted; select from it in DuckDB to see which"
+	}
+	return classify(ctx, err, fault.New(fault.TableUnreadable, "cannot read %s: %s", label, cause))
+}

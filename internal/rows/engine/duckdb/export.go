@@ -1,0 +1,88 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/exact"
+)
+
+// Export writes each value so that it reads back the same.
+func (e *Engine) Export(ctx context.Context, to rows.Export, fields []rows.Field, clauses string) error {
+	spell, options := e.forSpreadsheet, "FORMAT csv, HEADER true"
+	switch to.Format {
+	case rows.TSV:
+		options += ", DELIMITER " + literal("\t")
+	case rows.Parquet:
+		spell, options = e.forParquet, "FORMAT parquet"
+	default:
+	}
+	selected := make([]string, len(fields))
+	for i, field := range fields {
+		selected[i] = spell(field) + " AS " + identifier(field.Name)
+	}
+	if to.Format == rows.JSONLines {
+		// DuckDB's own JSON writer emits a bare NaN, so whole lines are written as unquoted CSV.
+		selected, options = []string{e.jsonLine(fields)}, "FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER "+literal("\x01")
+	}
+	path, err := filepath.Abs(to.Path)
+	if err != nil {
+		return err
+	}
+	err = e.exec(ctx, fmt.Sprintf("COPY (SELECT %s %s) TO %s (%s, USE_TMP_FILE false)", strings.Join(selected, ", "), clauses, literal(path), options))
+	return classify(ctx, err, fault.New(fault.OutputUnwritable, "cannot write the export; check the room on its disk, or choose another place or format"))
+}
+
+// forSpreadsheet puts an apostrophe before text that a spreadsheet would run as
+// a formula. Text that already has such apostrophes gets one more, so the step can be undone.
+func (e *Engine) forSpreadsheet(field rows.Field) string {
+	spelled := e.Spell(field)
+	if field.Kind != rows.Text && operandOf(field).class != binary {
+		return spelled
+	}
+	return fmt.Sprintf(`CASE WHEN regexp_matches(%[1]s, '^''*[-=+@\t\r]') AND NOT regexp_full_match(%[1]s, '[-+]?[0-9]*\.?[0-9]*') THEN '''' || %[1]s ELSE %[1]s END`, spelled)
+}
+
+// forParquet writes as text the types that Parquet would round or change.
+func (e *Engine) forParquet(field rows.Field) string {
+	if fitsParquet(parseType(field.Type)) {
+		return field.SQL
+	}
+	return e.Spell(field)
+}
+
+func fitsParquet(t dataType) bool {
+	if t.is(unknown, untypedNull, variant, spelled, geometry, union) || t.is(integer) && t.whole > maxPrecision || t.name == "TUPLE" {
+		return false
+	}
+	return !slices.ContainsFunc(t.members, func(m member) bool { return !fitsParquet(m.dataType) })
+}
+
+func (e *Engine) jsonLine(fields []rows.Field) string {
+	var parts []string
+	opening := "{"
+	for _, field := range fields {
+		value := e.Spell(field)
+		switch field.Kind {
+		case rows.Number:
+			if operandOf(field).is(float) {
+				value = fmt.Sprintf(`CASE WHEN isfinite(%s) THEN %s ELSE '"' || %[2]s || '"' END`, field.SQL, value)
+			}
+		case rows.JSON:
+			value = call(textAsJSONFunction, value)
+		case rows.Boolean, rows.Nested:
+		default:
+			value = asText(call("to_json", value))
+		}
+		parts = append(parts, literal(opening+exact.Marshal(field.Name)+":"), call("coalesce", value, "'null'"))
+		opening = ","
+	}
+	return call("concat", append(parts, "'}'")...)
+}

@@ -1,0 +1,97 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	driver "github.com/duckdb/duckdb-go/v2"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows"
+)
+
+// Filter runs the condition once on its own, so that its mistakes, the only
+// errors shown in DuckDB's words, are never confused with any other.
+func (e *Engine) Filter(ctx context.Context, table rows.Table, condition string) (string, error) {
+	condition = withoutSidePrefixes(condition, table.Columns)
+	// Text that parses both bare and in parentheses has balanced ones of its
+	// own, and no clause or statement after it. The line break ends a comment.
+	enclosed := "(" + condition + "\n)"
+	for _, form := range []string{condition, enclosed} {
+		if err := e.checkSyntax(ctx, form); err != nil {
+			return "", err
+		}
+	}
+	relation := fmt.Sprintf("(SELECT * FROM %s AS sqlparity_side WHERE %s)", table.Relation, enclosed)
+	err := e.exec(ctx, "SELECT count(*) FROM "+relation)
+	if general := classify(ctx, err, nil); err == nil || general != nil {
+		return relation, general
+	}
+	if name := unknownColumn.FindStringSubmatch(err.Error()); name != nil {
+		return "", rows.MissingColumn("--where", name[1], table)
+	}
+	if errorType(err) != driver.ErrorTypeBinder {
+		if err := e.readWhole(ctx, table); err != nil {
+			return "", err
+		}
+	}
+	known, ok := errors.AsType[*driver.Error](err)
+	if !ok {
+		return "", fault.New(fault.WhereInvalid, "--where cannot be run on %s; write values in place of any ? or $1", table.Label)
+	}
+	return "", fault.New(fault.WhereInvalid, "--where fails on %s: %s; correct the condition", table.Label, sentence(known.Msg))
+}
+
+var unknownColumn = regexp.MustCompile(`^Binder Error: Referenced column "(.*?)" (?:was )?not found`)
+
+func (e *Engine) checkSyntax(ctx context.Context, condition string) error {
+	parsed, err := e.query(ctx, `SELECT tree ->> 'error_type', tree ->> 'error_message', json_array_length(tree, 'statements')
+FROM (SELECT json_serialize_sql(CAST($1 AS VARCHAR)) AS tree)`, "SELECT 1 WHERE "+condition)
+	switch {
+	case err != nil:
+		return classify(ctx, err, fault.New(fault.WhereInvalid, "--where is not valid text; correct the condition"))
+	case parsed[0][0].Text == "parser":
+		return fault.New(fault.WhereInvalid, "--where is not one SQL condition: %s; correct it", sentence(parsed[0][1].Text))
+	case parsed[0][2].Text != "1":
+		return fault.New(fault.WhereInvalid, "--where must be one SQL condition; remove the semicolon and what follows it")
+	}
+	return nil
+}
+
+// sentence is the first line of an engine's message, without anything that could name a server.
+func sentence(message string) string {
+	line, _, _ := strings.Cut(message, "\n")
+	if fault.LooksLikeConnection(line) {
+		line, _, _ = strings.Cut(line, ":")
+		if fault.LooksLikeConnection(line) || !strings.HasSuffix(line, "Error") {
+			line = "an error"
+		}
+		return line + " (its text is hidden, since it holds a URL or connection string)"
+	}
+	return strings.TrimRight(line, ".!")
+}
+
+// sqlToken matches whatever could hide or resemble an s. or t. prefix, and such a prefix.
+var sqlToken = regexp.MustCompile(`(?s)'[^']*'|"[^"]*"|\$\$.*?\$\$|--[^\n]*|/\*.*?\*/|\.[\pL\pN_$]+|[\pL\pN_$]+\.?`)
+
+// withoutSidePrefixes drops s. and t., unless a column of that name could be meant.
+func withoutSidePrefixes(condition string, columns []rows.Column) string {
+	var out strings.Builder
+	last := 0
+	for _, at := range sqlToken.FindAllStringIndex(condition, -1) {
+		name, dotted := strings.CutSuffix(strings.ToLower(condition[at[0]:at[1]]), ".")
+		qualified := at[0] > 0 && condition[at[0]-1] == '.'
+		isStruct := func(c rows.Column) bool { return c.Kind == rows.Nested && strings.EqualFold(c.Name, name) }
+		if dotted && (name == "s" || name == "t") && !qualified && !slices.ContainsFunc(columns, isStruct) {
+			out.WriteString(condition[last:at[0]])
+			last = at[1]
+		}
+	}
+	return out.String() + condition[last:]
+}

@@ -1,0 +1,79 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// doubleDigits is how many digits a decimal may have and still get a DOUBLE of its own.
+const doubleDigits = 15
+
+// comparesAsNumbers reports whether one is a number, and the other a number, boolean or text.
+func comparesAsNumbers(a, b operand) bool {
+	numeric := func(o operand) bool { return o.isNumber() || o.is(boolean, text) }
+	return (a.isNumber() || b.isNumber()) && numeric(a) && numeric(b)
+}
+
+// numberForms uses a type that holds both sides exactly where there is one, and else their digits.
+func (f former) numberForms(a, b operand) (formA, formB string) {
+	whole, scale := max(a.whole, b.whole), max(a.scale, b.scale)
+	exact := func(o operand) bool { return o.is(integer, decimal) }
+	inDouble := func(o operand) bool { return o.is(float) || exact(o) && o.whole+o.scale <= doubleDigits }
+	switch {
+	case f.decimals != nil && (!exact(a) || !exact(b) || scale > *f.decimals):
+		places := literal(strconv.Itoa(*f.decimals))
+		return call("encode", call(roundFunction, numberText(a, b), places)), call("encode", call(roundFunction, numberText(b, a), places))
+	case exact(a) && a.sql == b.sql:
+		return a.value, b.value
+	case a.is(integer) && b.is(integer) && whole <= integerDigits["UBIGINT"]:
+		common := "HUGEINT"
+		if whole <= integerDigits["BIGINT"] {
+			common = "BIGINT"
+		}
+		return cast(a.value, common), cast(b.value, common)
+	case exact(a) && exact(b) && whole+scale <= maxPrecision:
+		common := fmt.Sprintf("DECIMAL(%d,%d)", whole+scale, scale)
+		return cast(a.value, common), cast(b.value, common)
+	case inDouble(a) && inDouble(b):
+		return asDouble(a, b), asDouble(b, a)
+	}
+	return call("encode", numberText(a, b)), call("encode", numberText(b, a))
+}
+
+// asDouble widens a FLOAT exactly beside another float. Beside a decimal, it
+// stands for its shortest digits, so that the FLOAT 0.1 equals 0.1.
+func asDouble(own, other operand) string {
+	widened := cast(own.value, "DOUBLE")
+	if own.name == "FLOAT" && (!other.is(float) || other.inferred) {
+		shortest := cast(asText(own.value), "DOUBLE")
+		if other.inferred || other.is(text) {
+			widened = shortest
+		} else {
+			widened = fmt.Sprintf("CASE WHEN abs(%s) < %d THEN %s ELSE %s END", own.value, 1<<24, shortest, widened)
+		}
+	}
+	// Adding zero turns -0.0 into 0.0.
+	return "(" + widened + " + CAST(0 AS DOUBLE))"
+}
+
+// numberText spells a number as exact.Number does. A float stands for its
+// shortest digits, but beside an exact type a whole one is the integer that it is.
+func numberText(own, other operand) string {
+	switch {
+	case own.is(boolean):
+		return asText(cast(own.value, "TINYINT"))
+	case own.is(integer):
+		return asText(own.value)
+	case !own.is(float):
+		return call(numberFunction, asText(own.value))
+	}
+	value := asDouble(own, other)
+	large := call(numberFunction, asText(value))
+	if other.is(integer, decimal) && !own.inferred {
+		large = fmt.Sprintf("printf('%%.0f', %s)", value)
+	}
+	return fmt.Sprintf("CASE WHEN NOT isfinite(%[1]s) OR %[1]s <> trunc(%[1]s) THEN %[2]s WHEN abs(%[1]s) < %[3]d THEN %[4]s ELSE %[5]s END",
+		value, call(numberFunction, asText(value)), int64(1)<<53, asText(cast(value, "BIGINT")), large)
+}

@@ -1,0 +1,159 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/rows"
+)
+
+// maxPrecision is the most digits that a DECIMAL holds.
+const maxPrecision = 38
+
+// class groups the types that compare in the same way.
+type class int
+
+const (
+	unknown class = iota
+	untypedNull
+	text
+	jsonText
+	variant
+	boolean
+	integer
+	decimal
+	float
+	moment
+	timeOfDay
+	binary
+	uuid
+	geometry
+	// spelled types are equal when their text is.
+	spelled
+	list
+	structure
+	dictionary
+	union
+)
+
+// dataType is a type as DESCRIBE prints it, parsed.
+type dataType struct {
+	class class
+	// name has no parameters; sql is the whole type, with INT for INTEGER.
+	name, sql string
+	// whole and scale count the digits of an exact number.
+	whole, scale int
+	members      []member
+}
+
+// member is a list's element, a map's key or value, or a field.
+type member struct {
+	name string
+	dataType
+}
+
+var classes = map[string]class{
+	`"NULL"`: untypedNull, "VARCHAR": text, "ENUM": text, "JSON": jsonText, "VARIANT": variant, "BOOLEAN": boolean,
+	"DECIMAL": decimal, "FLOAT": float, "DOUBLE": float,
+	"DATE": moment, "TIMESTAMP": moment, "TIMESTAMP_S": moment, "TIMESTAMP_MS": moment, "TIMESTAMP_NS": moment,
+	"TIMESTAMP WITH TIME ZONE": moment, "TIMESTAMPTZ_NS": moment,
+	"TIME": timeOfDay, "TIME_NS": timeOfDay, "BLOB": binary, "UUID": uuid, "GEOMETRY": geometry,
+	// DuckDB's own = takes one month for 30 days.
+	"INTERVAL": spelled, "BIT": spelled, "TIME WITH TIME ZONE": spelled,
+	"STRUCT": structure, "TUPLE": structure, "MAP": dictionary, "UNION": union,
+}
+
+var integerDigits = map[string]int{
+	"TINYINT": 3, "UTINYINT": 3, "SMALLINT": 5, "USMALLINT": 5, "INT": 10, "UINTEGER": 10,
+	"BIGINT": 19, "UBIGINT": 20, "HUGEINT": 39, "UHUGEINT": 39, "BIGNUM": 1 << 20,
+}
+
+var (
+	listSuffix = regexp.MustCompile(`\[\d*\]$`)
+	fieldName  = regexp.MustCompile(`^(?:"(?:[^"]|"")*"|\S+) `)
+)
+
+func parseType(sql string) dataType {
+	if suffix := listSuffix.FindString(sql); suffix != "" {
+		element := parseType(strings.TrimSuffix(sql, suffix))
+		return dataType{class: list, name: "LIST", sql: element.sql + suffix, members: []member{{dataType: element}}}
+	}
+	if sql == "INTEGER" {
+		sql = "INT"
+	}
+	name, inner, hasParameters := strings.Cut(sql, "(")
+	t := dataType{class: classes[name], name: name, sql: sql}
+	if digits, ok := integerDigits[name]; ok {
+		t.class, t.whole = integer, digits
+	}
+	parameters := splitParameters(strings.TrimSuffix(inner, ")"))
+	switch {
+	case t.class == decimal && len(parameters) == 2:
+		precision, _ := strconv.Atoi(parameters[0])
+		t.scale, _ = strconv.Atoi(parameters[1])
+		t.whole = precision - t.scale
+	case t.isNested() && hasParameters:
+		for i, parameter := range parameters {
+			var label string
+			if name == "STRUCT" || name == "UNION" {
+				label = fieldName.FindString(parameter)
+			}
+			m := member{strings.TrimSuffix(label, " "), parseType(parameter[len(label):])}
+			if strings.HasPrefix(m.name, `"`) {
+				m.name = strings.ReplaceAll(m.name[1:len(m.name)-1], `""`, `"`)
+			}
+			t.members, parameters[i] = append(t.members, m), label+m.sql
+		}
+		t.sql = fmt.Sprintf("%s(%s)", name, strings.Join(parameters, ", "))
+	}
+	return t
+}
+
+// splitParameters splits at the commas outside quotes and parentheses.
+func splitParameters(inner string) (parameters []string) {
+	var quote byte
+	depth, start := 0, 0
+	for i := range len(inner) {
+		switch c := inner[i]; {
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == ',' && depth == 0:
+			parameters, start = append(parameters, strings.TrimSpace(inner[start:i])), i+1
+		}
+	}
+	if inner == "" {
+		return nil
+	}
+	return append(parameters, strings.TrimSpace(inner[start:]))
+}
+
+func (t dataType) is(classes ...class) bool { return slices.Contains(classes, t.class) }
+func (t dataType) isNumber() bool           { return t.is(integer, decimal, float) }
+func (t dataType) isNested() bool           { return t.is(list, structure, dictionary, union) }
+
+func (t dataType) kind() rows.Kind {
+	switch {
+	case t.isNumber():
+		return rows.Number
+	case t.isNested(), t.is(variant):
+		return rows.Nested
+	case t.name == "DATE":
+		return rows.Date
+	case t.name == "TIMESTAMP WITH TIME ZONE", t.name == "TIMESTAMPTZ_NS":
+		return rows.ZonedTimestamp
+	}
+	return map[class]rows.Kind{text: rows.Text, jsonText: rows.JSON, boolean: rows.Boolean, moment: rows.Timestamp, timeOfDay: rows.Time}[t.class]
+}

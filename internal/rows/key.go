@@ -1,0 +1,78 @@
+package rows
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+const keyOperand = `([st])\.(` + quotedName + `|[\pL\pN_$]+)`
+
+var (
+	keyTerm     = regexp.MustCompile(`(?i)^[\s(]*` + keyOperand + `\s*=\s*` + keyOperand + `[\s)]*(\bAND\b|$)`)
+	keyOperator = regexp.MustCompile(`(?i)[=<>!+*/|;]|\s(and|or|is|like)\s`)
+)
+
+// parseKey reads --on. It is never run as SQL: only the names are taken from it.
+func (l layout) parseKey(on string) ([]Pair, error) {
+	on = strings.TrimSpace(on)
+	if _, plain := l.find(on); !plain && strings.HasPrefix(on, "(") && strings.HasSuffix(on, ")") && !keyOperator.MatchString(on) {
+		on = on[1 : len(on)-1]
+	}
+	key, err := l.findAll("--on", on)
+	if err != nil && keyOperator.MatchString(on) {
+		key, err = l.parseKeyCondition(on)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, part := range key {
+		switch {
+		case part.Source == none:
+			return nil, MissingColumn("--on", l.name(part), l.source)
+		case part.Target == none:
+			return nil, MissingColumn("--on", l.name(part), l.target)
+		case slices.ContainsFunc(key[:i], part.overlaps):
+			return nil, fault.New(fault.KeyInvalid, "--on uses a column twice, at %q; name each once", l.name(part))
+		}
+	}
+	return key, nil
+}
+
+func (l layout) parseKeyCondition(rest string) ([]Pair, error) {
+	var key []Pair
+	for {
+		term := keyTerm.FindStringSubmatch(rest)
+		if term == nil || strings.EqualFold(term[1], term[3]) {
+			return nil, fault.New(fault.KeyInvalid,
+				"--on takes column names, or equalities between the sides joined by AND; write it like id, a,b or 's.a = t.b AND s.c = t.d'")
+		}
+		sourceName, targetName := term[2], term[4]
+		if strings.EqualFold(term[1], "t") {
+			sourceName, targetName = targetName, sourceName
+		}
+		part, err := requirePair("--on", l.source, sourceName, l.target, targetName)
+		if err != nil {
+			return nil, err
+		}
+		if key = append(key, part); term[5] == "" {
+			return key, nil
+		}
+		rest = rest[len(term[0]):]
+	}
+}
+
+// primaryKey is that of the source, else of the target, provided that both
+// sides have all its columns and none is ignored.
+func (l layout) primaryKey(ignored []Pair) []Pair {
+	for _, names := range [][]string{l.source.PrimaryKey, l.target.PrimaryKey} {
+		key, err := l.findAll("", names...)
+		unusable := func(part Pair) bool { return !part.shared() || slices.Contains(ignored, part) }
+		if err == nil && len(key) > 0 && !slices.ContainsFunc(key, unusable) {
+			return key
+		}
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package rows
+
+import (
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows/exact"
+)
+
+// DefaultLimit is the usual size of each sample.
+const DefaultLimit = 20
+
+// maxDecimals is beyond the last digit of the smallest float.
+const maxDecimals = 400
+
+// Options steer a comparison. Names are as the user typed them.
+type Options struct {
+	// On is "id", "a,b" or "s.a = t.b AND ...". Empty asks for the primary key.
+	On    string
+	Where string
+	// Limit caps each of the three samples, and no count.
+	Limit int
+	// Columns and IgnoreColumns hold names or comma-separated lists of them.
+	Columns, IgnoreColumns []string
+	// MapColumns holds "A=B", pairing the source's A with the target's B.
+	MapColumns []string
+	// Decimals rounds numbers before they are compared; nil leaves them exact.
+	Decimals *int
+	// Tolerances holds "X", "X%", "COLUMN=X" or "COLUMN=X%".
+	Tolerances []string
+	// Export, if set, receives every differing row.
+	Export *Export
+	// Progress, if set, hears of each step as it starts.
+	Progress func(step string)
+}
+
+// Export is a file for the differing rows.
+type Export struct {
+	Path   string
+	Format Format
+}
+
+// Format is a kind of data file.
+type Format string
+
+// The formats of data files. All but Excel can be exported.
+const (
+	CSV       Format = "CSV"
+	TSV       Format = "TSV"
+	Parquet   Format = "Parquet"
+	JSONLines Format = "JSON Lines"
+	Excel     Format = "Excel"
+)
+
+// Leniency is how far apart two numbers may be and still match.
+type Leniency struct {
+	Decimals  *int
+	Tolerance *Tolerance
+}
+
+// Tolerance is an absolute distance, or a percentage of the larger magnitude.
+type Tolerance struct {
+	Amount   exact.Number
+	Relative bool
+}
+
+// Validate finds the mistakes that show before any table is read.
+func (o Options) Validate() error {
+	if o.Limit < 0 {
+		return fault.New(fault.Usage, "--limit is %d; give 0 or more", o.Limit)
+	}
+	if o.Decimals != nil && (*o.Decimals < 0 || *o.Decimals > maxDecimals) {
+		return fault.New(fault.Usage, "--decimals is %d; give 0 to %d", *o.Decimals, maxDecimals)
+	}
+	for _, text := range o.Tolerances {
+		if _, _, err := parseTolerance(text); err != nil {
+			return err
+		}
+	}
+	for _, text := range o.MapColumns {
+		if _, _, err := parseMapping(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Report tells Progress that a step starts.
+func (o Options) Report(step string) {
+	if o.Progress != nil {
+		o.Progress(step)
+	}
+}
+
+func parseTolerance(text string) (column string, tolerance *Tolerance, err error) {
+	at := strings.LastIndexByte(text, '=')
+	amount, relative := strings.CutSuffix(strings.TrimSpace(text[at+1:]), "%")
+	number, ok := exact.ParseNumber(amount)
+	if !ok || number.Negative || at == 0 {
+		return "", nil, fault.New(fault.Usage, "--tolerance %q is not an amount of 0 or more; write it like 0.01, 0.5%% or price=0.01", text)
+	}
+	return text[:max(at, 0)], &Tolerance{number, relative}, nil
+}
+
+func parseMapping(text string) (source, target string, err error) {
+	names := splitOutsideQuotes(text, '=')
+	if len(names) != 2 || names[0] == "" || names[1] == "" {
+		return "", "", fault.New(fault.Usage, "--map-column %q is not a pair of names; write SOURCE_COLUMN=TARGET_COLUMN", text)
+	}
+	return names[0], names[1], nil
+}

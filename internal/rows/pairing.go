@@ -1,0 +1,125 @@
+package rows
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// Pair is a source column and a target column, by their positions.
+type Pair struct{ Source, Target int }
+
+// PairColumns pairs columns as mappings say, then by exact name, then by name
+// in any case. The pairs are in the source's order.
+func PairColumns(source, target Table, mappings []string) ([]Pair, error) {
+	var pairs []Pair
+	sourceTaken, targetTaken := make([]bool, len(source.Columns)), make([]bool, len(target.Columns))
+	take := func(s, t int) {
+		pairs = append(pairs, Pair{s, t})
+		sourceTaken[s], targetTaken[t] = true, true
+	}
+	for _, mapping := range mappings {
+		pair, err := findMapping(source, target, mapping)
+		if err != nil {
+			return nil, err
+		}
+		if sourceTaken[pair.Source] || targetTaken[pair.Target] {
+			return nil, fault.New(fault.Usage, "--map-column %q uses a column that is already mapped; map each column once", mapping)
+		}
+		take(pair.Source, pair.Target)
+	}
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+		for s := range source.Columns {
+			for t := range target.Columns {
+				if !sourceTaken[s] && !targetTaken[t] && same(source.Columns[s].Name, target.Columns[t].Name) {
+					take(s, t)
+				}
+			}
+		}
+	}
+	slices.SortFunc(pairs, func(a, b Pair) int { return a.Source - b.Source })
+	return pairs, nil
+}
+
+func findMapping(source, target Table, mapping string) (Pair, error) {
+	from, to, err := parseMapping(mapping)
+	if err != nil {
+		return Pair{}, err
+	}
+	return requirePair("--map-column", source, from, target, to)
+}
+
+func requirePair(flag string, source Table, sourceName string, target Table, targetName string) (pair Pair, err error) {
+	if pair.Source, err = source.require(flag, sourceName); err != nil {
+		return pair, err
+	}
+	pair.Target, err = target.require(flag, targetName)
+	return pair, err
+}
+
+// layout is how the columns of two tables line up.
+type layout struct {
+	source, target Table
+	// slots has every column once: the pairs, and the others with none for a partner.
+	slots []Pair
+}
+
+func newLayout(source, target Table, mappings []string) (layout, error) {
+	slots, err := PairColumns(source, target, mappings)
+	for s := range source.Columns {
+		if !slices.ContainsFunc(slots, func(p Pair) bool { return p.Source == s }) {
+			slots = append(slots, Pair{s, none})
+		}
+	}
+	for t := range target.Columns {
+		if !slices.ContainsFunc(slots, func(p Pair) bool { return p.Target == t }) {
+			slots = append(slots, Pair{none, t})
+		}
+	}
+	return layout{source, target, slots}, err
+}
+
+func (p Pair) shared() bool { return p.Source != none && p.Target != none }
+
+// overlaps reports whether two slots have a column in common.
+func (p Pair) overlaps(other Pair) bool {
+	return p.Source != none && p.Source == other.Source || p.Target != none && p.Target == other.Target
+}
+
+// find returns the slot of a name from either side, trying the source first.
+func (l layout) find(typed string) (Pair, bool) {
+	for _, named := range []Pair{{l.source.find(typed), none}, {none, l.target.find(typed)}} {
+		if i := slices.IndexFunc(l.slots, named.overlaps); i != none {
+			return l.slots[i], true
+		}
+	}
+	return Pair{}, false
+}
+
+// findAll resolves lists of names. A column whose own name holds a comma wins over a list.
+func (l layout) findAll(flag string, lists ...string) ([]Pair, error) {
+	var slots []Pair
+	for _, list := range lists {
+		names := []string{list}
+		if _, whole := l.find(list); !whole {
+			names = splitOutsideQuotes(list, ',')
+		}
+		for _, name := range names {
+			slot, ok := l.find(name)
+			if !ok {
+				return nil, MissingColumn(flag, unquote(name), l.source, l.target)
+			}
+			slots = append(slots, slot)
+		}
+	}
+	return slots, nil
+}
+
+// name is what a slot is called in results: the source's name, if it has one.
+func (l layout) name(slot Pair) string {
+	if slot.Source == none {
+		return l.target.Columns[slot.Target].Name
+	}
+	return l.source.Columns[slot.Source].Name
+}

@@ -1,0 +1,106 @@
+package rows
+
+import "slices"
+
+// Method is where and how the plan ran.
+type Method string
+
+// InPlace means that one engine could read both sides.
+const InPlace Method = "in_place"
+
+// Result is what a comparison found. It takes the shape of no output format.
+type Result struct {
+	Source, Target Side
+	// Key is empty when whole rows were compared as multisets.
+	Key []Pair
+	// KeyIsPrimary is set when the key came from a table's primary key.
+	KeyIsPrimary bool
+	// Compared lists the shared columns that were compared, in the source's order.
+	Compared []ComparedColumn
+	// Retyped lists the shared columns whose declared types differ.
+	Retyped []Pair
+	// NotCompared lists the shared columns whose values could not be compared.
+	NotCompared []Pair
+	// Ignored names the columns that the user left out.
+	Ignored []string
+	// Pairs counts paired rows, and FullMatches those that match in every compared column.
+	Pairs, FullMatches int64
+	// Changed is a sample of the pairs that do not match, in key order.
+	Changed []ChangedRow
+
+	Where    string
+	Decimals *int
+	// Tolerances are as the user gave them.
+	Tolerances []string
+	Method     Method
+	Warnings   []string
+}
+
+// Side is the part of a Result that concerns one table.
+type Side struct {
+	Name, Label string
+	Columns     []Column
+	// OnlyColumns and Ignored hold positions in Columns.
+	OnlyColumns, Ignored []int
+
+	Rows int64
+	// DistinctKeys leaves out a key that is NULL in every part.
+	DistinctKeys int64
+	// RepeatedKeys counts the keys that several rows share.
+	RepeatedKeys int64
+	// NullKeyRows counts the rows with a NULL in some part of the key.
+	NullKeyRows int64
+	// OnlyRows counts the rows with no partner, and Sample holds the first of them.
+	OnlyRows int64
+	Sample   []Row
+}
+
+// ComparedColumn is a shared column and the number of pairs in which it matches.
+type ComparedColumn struct {
+	Pair
+	// Pairing is set for a column by which rows were paired, which always matches.
+	Pairing bool
+	Matches int64
+}
+
+// Value is one cell, as text that loses nothing. Its column's Kind says how to read it.
+type Value struct {
+	Text string
+	Null bool
+}
+
+// Row has a Value for each column of its side.
+type Row []Value
+
+// ChangedRow is a pair of rows that do not match.
+type ChangedRow struct {
+	Source, Target Row
+	// Differing holds the columns in which they do not.
+	Differing []Pair
+}
+
+// Differs reports whether the rows do not match in a column.
+func (c ChangedRow) Differs(column Pair) bool { return slices.Contains(c.Differing, column) }
+
+// ColumnDifferences counts the columns that are on one side only or differ in type.
+func (r *Result) ColumnDifferences() int {
+	return len(r.Source.OnlyColumns) + len(r.Target.OnlyColumns) + len(r.Retyped)
+}
+
+// ChangedPairs counts the pairs that do not match.
+func (r *Result) ChangedPairs() int64 { return r.Pairs - r.FullMatches }
+
+// RowDifferences counts the changed pairs and the rows on one side only.
+func (r *Result) RowDifferences() int64 {
+	return r.ChangedPairs() + r.Source.OnlyRows + r.Target.OnlyRows
+}
+
+// Complete reports whether everything in scope was compared.
+func (r *Result) Complete() bool {
+	return len(r.NotCompared) == 0 && len(r.Compared)+len(r.Key) > 0
+}
+
+// Identical reports whether everything in scope was compared, and nothing differs.
+func (r *Result) Identical() bool {
+	return r.Complete() && r.ColumnDifferences() == 0 && r.RowDifferences() == 0
+}

@@ -1,0 +1,50 @@
+package rows
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+func (c *comparer) sample(ctx context.Context) (err error) {
+	c.options.Report("taking samples")
+	p, r := &c.plan, c.result
+	if r.Source.Sample, err = c.first(ctx, r.Source.OnlyRows, onlyInSource, nil, p.source); err != nil {
+		return err
+	}
+	if r.Target.Sample, err = c.first(ctx, r.Target.OnlyRows, onlyInTarget, nil, p.target); err != nil {
+		return err
+	}
+	flags := p.matchNames()
+	for i, match := range flags {
+		flags[i] = "CASE WHEN " + match + " THEN 1 END"
+	}
+	changed, err := c.first(ctx, r.ChangedPairs(), paired, flags, p.source, p.target)
+	for _, row := range changed {
+		matches, both := row[:len(flags)], row[len(flags):]
+		sample := ChangedRow{Source: both[:len(p.source.fields)], Target: both[len(p.source.fields):]}
+		for i, match := range matches {
+			if match.Null {
+				sample.Differing = append(sample.Differing, p.values[i].Pair)
+			}
+		}
+		r.Changed = append(r.Changed, sample)
+	}
+	return err
+}
+
+// first reads the first differences that meet a condition, of which there are
+// count in all. Each row has the leading expressions, then the sides' values.
+func (c *comparer) first(ctx context.Context, count int64, condition string, leading []string, sides ...plannedSide) ([]Row, error) {
+	if count == 0 || c.options.Limit == 0 {
+		return nil, nil
+	}
+	selected := slices.Clone(leading)
+	for _, side := range sides {
+		for _, field := range side.fields {
+			selected = append(selected, c.engine.Spell(field))
+		}
+	}
+	return c.engine.Query(ctx, fmt.Sprintf("SELECT %s FROM (SELECT * FROM %s r WHERE %s ORDER BY %s LIMIT %d) r ORDER BY %[4]s",
+		list(selected), c.plan.differences, condition, list(c.plan.byRow(sides...)), min(count, int64(c.options.Limit))))
+}

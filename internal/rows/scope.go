@@ -1,0 +1,129 @@
+package rows
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// scope is the user's options resolved against the columns of the two tables.
+type scope struct {
+	layout
+	key          []Pair
+	keyIsPrimary bool
+	ignored      []Pair
+	decimals     *int
+	// tolerances override the general tolerance for single columns.
+	tolerance  *Tolerance
+	tolerances map[Pair]*Tolerance
+}
+
+func newScope(source, target Table, options Options) (s scope, err error) {
+	if s.layout, err = newLayout(source, target, options.MapColumns); err != nil {
+		return s, err
+	}
+	if s.ignored, err = s.findAll("--ignore-column", options.IgnoreColumns...); err != nil {
+		return s, err
+	}
+	if strings.TrimSpace(options.On) == "" {
+		s.key = s.primaryKey(s.ignored)
+		s.keyIsPrimary = s.key != nil
+	} else if s.key, err = s.parseKey(options.On); err != nil {
+		return s, err
+	}
+	for _, part := range s.key {
+		if slices.Contains(s.ignored, part) {
+			return s, fault.New(fault.KeyInvalid, "%q is both in the key and ignored; take it out of --on or --ignore-column", s.name(part))
+		}
+	}
+	if err := s.keepOnly(options.Columns); err != nil {
+		return s, err
+	}
+	s.decimals = options.Decimals
+	err = s.tolerate(options.Tolerances)
+	return s, err
+}
+
+func (s *scope) keepOnly(lists []string) error {
+	kept, err := s.findAll("--columns", lists...)
+	if len(kept) == 0 {
+		return err
+	}
+	for _, slot := range s.slots {
+		if !slices.Contains(kept, slot) && !slices.ContainsFunc(s.key, slot.overlaps) {
+			s.ignored = append(s.ignored, slot)
+		}
+	}
+	return nil
+}
+
+func (s *scope) tolerate(texts []string) error {
+	if len(texts) > 0 && s.key == nil {
+		return fault.New(fault.Usage, "--tolerance needs a key to tell which rows to set side by side; add --on, or use --decimals")
+	}
+	s.tolerances = map[Pair]*Tolerance{}
+	for _, text := range texts {
+		name, tolerance, err := parseTolerance(text)
+		if err != nil {
+			return err
+		}
+		if name == "" {
+			s.tolerance = tolerance
+			continue
+		}
+		slots, err := s.findAll("--tolerance", name)
+		if err != nil {
+			return err
+		}
+		for _, slot := range slots {
+			if err := s.checkTolerable(slot); err != nil {
+				return err
+			}
+			s.tolerances[slot] = tolerance
+		}
+	}
+	return nil
+}
+
+func (s *scope) checkTolerable(slot Pair) error {
+	var reason string
+	switch {
+	case slices.Contains(s.key, slot):
+		reason = "is in the key, and keys pair exactly"
+	case !slot.shared():
+		reason = "is on one side only"
+	case s.source.Columns[slot.Source].Kind != Number && s.target.Columns[slot.Target].Kind != Number:
+		reason = fmt.Sprintf("holds %s, not numbers", s.source.Columns[slot.Source].Type)
+	default:
+		return nil
+	}
+	return fault.New(fault.Usage, "--tolerance names %q, which %s; leave it out", s.name(slot), reason)
+}
+
+func (s *scope) leniency(column Pair) Leniency {
+	if tolerance, ok := s.tolerances[column]; ok {
+		return Leniency{s.decimals, tolerance}
+	}
+	return Leniency{s.decimals, s.tolerance}
+}
+
+// withAliases lets a filter use either side's name for a column whose names differ.
+func (s *scope) withAliases(dialect Dialect) (source, target Table) {
+	source, target = s.source, s.target
+	alias := func(table *Table, own, other Column) {
+		if table.find(other.Name) == none {
+			table.Relation = fmt.Sprintf("(SELECT r.*, r.%s AS %s FROM %s r)",
+				dialect.Identifier(own.Name), dialect.Identifier(other.Name), table.Relation)
+			table.Columns = append(slices.Clip(table.Columns), other)
+		}
+	}
+	for _, pair := range slices.Concat(s.slots, s.key) {
+		if pair.shared() {
+			alias(&source, s.source.Columns[pair.Source], s.target.Columns[pair.Target])
+			alias(&target, s.target.Columns[pair.Target], s.source.Columns[pair.Source])
+		}
+	}
+	return source, target
+}
