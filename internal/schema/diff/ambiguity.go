@@ -54,7 +54,7 @@ func (r *Result) withDistinctRivals(db *schema.Database, object *schema.Object) 
 		}
 	}
 	if len(chosen.Rivals) > 0 {
-		r.note("In %s, %s has different definitions at %s; the first of these is used.", db.Label, object.Name, places(&chosen))
+		r.note("In %s, %s has different definitions at %s; the one at %s is used.", db.Label, object.Name, places(&chosen), object.At.WholeLine())
 	}
 	return &chosen
 }
@@ -65,7 +65,7 @@ func definitions(object *schema.Object) []*schema.Object {
 
 func places(object *schema.Object) string {
 	var list []string
-	for _, definition := range definitions(object) {
+	for _, definition := range slices.Concat(object.Rivals, []*schema.Object{object}) {
 		list = append(list, definition.At.WholeLine().String())
 	}
 	return strings.Join(list, " and ")

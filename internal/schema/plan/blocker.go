@@ -55,10 +55,13 @@ func (p *planner) clearBinders(n *node, object *schema.Object, column string) {
 	p.survey()
 	pins := func(uses *usage) bool { return column == "" || uses.identifiers[p.Casing.Fold(column)] }
 	for _, b := range p.binders[p.key(object.Name)] {
+		key := p.key(b.object.Name)
 		if !pins(b.uses) {
+			if p.dropped[key] == nil {
+				n.warn(Blocked, "%s %s is bound to %s and could block this, though it does not name %s", b.object.Kind, b.object.Name, object.Name, column)
+			}
 			continue
 		}
-		key := p.key(b.object.Name)
 		if drop := p.dropped[key]; drop != nil {
 			n.after(drop, required)
 			continue

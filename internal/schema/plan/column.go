@@ -70,10 +70,10 @@ func turn(c diff.ColumnChange) int {
 func (p *planner) rebuild(change *diff.Change) {
 	n := p.add(columns, Step{Op: Rebuild, Change: change, Object: change.Source})
 	if p.target.TableDDL {
-		n.hold(RewritesTable, "a %s does not change columns in place. To rebuild: create the shape below under a new name, copy the rows, "+
-			"check the counts, and swap the names last, so that a failed copy leaves the old table whole", p.target.Title)
+		n.hold(RewritesTable, "needs a rebuild, as a %s does not change columns in place", p.target.Title)
+		n.warn(Unscripted, "create the new shape under another name, copy the rows, check the count, and only then swap the names")
 	} else {
-		n.hold(RewritesTable, "T-SQL cannot change a table on a %s; rebuild it in the lakehouse with the shape below", p.target.Title)
+		n.hold(RewritesTable, "T-SQL cannot change a table on a %s; rebuild it in the lakehouse with the new shape", p.target.Title)
 	}
 	n.warn(LosesPermissions, "keys, grants and masks stay with the old table and must be put back")
 	for _, c := range change.Columns {

@@ -12,7 +12,7 @@ func (p *planner) createTable(change *diff.Change) *node {
 	key := p.key(object.Name)
 	if !p.target.TableDDL {
 		n := p.add(tables, Step{Op: ByHand, Change: change, Object: object})
-		n.hold(Unscripted, "T-SQL cannot create a table on a %s; create it in the lakehouse with this shape", p.target.Title)
+		n.hold(Unscripted, "T-SQL cannot create a table on a %s; create it in the lakehouse", p.target.Title)
 		p.ready[key] = n
 		return n
 	}

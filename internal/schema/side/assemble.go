@@ -89,6 +89,7 @@ func (a *assembly) amend(s script) {
 	for _, alteration := range s.Alterations {
 		a.alter(alteration)
 	}
+	noteAlterations(a.db, s.Alterations)
 	for _, possible := range s.Possible {
 		if len(a.meant(possible.Name, possible.At)) == 0 {
 			a.db.Possible = append(a.db.Possible, possible)
@@ -98,7 +99,6 @@ func (a *assembly) amend(s script) {
 }
 
 func (a *assembly) alter(alteration tsql.Alteration) {
-	note(a.db, alteration.Of.Schema, "%s on %s at %s was not applied.", alteration.What, alteration.Of, alteration.At.WholeLine())
 	if alteration.Text == "" {
 		return
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/charset"
 	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
 )
 
 // note adds a sentence that will follow "In dev, ".
@@ -33,6 +34,22 @@ func noteFiles(db *schema.Database, scripts []script, ignored map[exclusion][]st
 	}
 	if len(guessed) > 0 {
 		note(db, "", "%s not in UTF-8 or UTF-16, read as Windows-1252: %s.", files(len(guessed)), list(guessed))
+	}
+}
+
+// noteAlterations gives one note for all of a file's statements of one sort on one object.
+func noteAlterations(db *schema.Database, alterations []tsql.Alteration) {
+	var groups []tsql.Alteration
+	places := map[tsql.Alteration][]string{}
+	for _, alteration := range alterations {
+		group := tsql.Alteration{Of: alteration.Of, What: alteration.What}
+		if places[group] == nil {
+			groups = append(groups, group)
+		}
+		places[group] = append(places[group], alteration.At.WholeLine().String())
+	}
+	for _, group := range groups {
+		note(db, group.Of.Schema, "%s on %s was not applied, at %s.", group.What, group.Of, strings.Join(places[group], ", "))
 	}
 }
 

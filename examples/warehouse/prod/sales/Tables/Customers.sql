@@ -1,0 +1,10 @@
+CREATE TABLE [sales].[Customers] (
+    [CustomerId]  int          NOT NULL,
+    [Name]        varchar(100) NOT NULL,
+    [Email]       varchar(200) NULL,
+    [City]        varchar(60)  NULL,
+    [CountryCode] char(2)      NOT NULL,
+    [Fax]         varchar(30)  NULL
+);
+GO
+ALTER TABLE [sales].[Customers] ADD CONSTRAINT [PK_Customers] PRIMARY KEY NONCLUSTERED ([CustomerId]) NOT ENFORCED;

@@ -1,0 +1,8 @@
+CREATE VIEW [sales].[Revenue]
+AS
+SELECT
+    o.OrderDate,
+    o.CustomerId,
+    o.Quantity * o.UnitPrice AS Amount
+FROM sales.Orders AS o
+WHERE o.Status <> 'cancelled';
