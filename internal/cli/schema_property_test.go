@@ -229,10 +229,11 @@ func (d dice) tokens(o randomObject) []string {
 }
 
 func (d dice) spaced(tokens []string) string {
+	symbols := []string{"(", ")", ",", ".", "+"}
 	var out strings.Builder
 	for i, token := range tokens {
 		gap := pick(d, " ", " ", "   ", "\t", "\n", "\n\n    ")
-		if i > 0 && (strings.Contains("(),.+", token) || strings.Contains("(),.+", tokens[i-1])) {
+		if i > 0 && (slices.Contains(symbols, token) || slices.Contains(symbols, tokens[i-1])) {
 			gap = pick(d, gap, "")
 		}
 		out.WriteString(gap + token)

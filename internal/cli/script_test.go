@@ -3,6 +3,7 @@ package cli_test
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,9 +32,7 @@ func runScripts(t *testing.T, dir string, extra commands) {
 		t.Fatal(err)
 	}
 	cmds := commands{"exits": exits}
-	for name, cmd := range extra {
-		cmds[name] = cmd
-	}
+	maps.Copy(cmds, extra)
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join("testdata", dir),
 		Cmds:                cmds,

@@ -76,6 +76,8 @@ var scripts = []struct{ name, text, want string }{
 	{"misspelt kind", "CREATE TABEL s.t (a int)", "object s.t unread at 1:8"},
 	{"another dialect", "CREATE OR REPLACE VIEW v AS SELECT 1", "view dbo.v unread at 1:8"},
 	{"name needs brackets", "CREATE TABLE north-east.t (a int)", "gap at 1:19"},
+	{"lost bracket", "CREATE TABLE t ([a int,\n[b] int)\nGO\nCREATE TABLE [u] (a int)", "table dbo.t unread at 1:17 | table dbo.u unread at 1:17"},
+	{"terminal colours", "\x1b[1mCREATE VIEW [v] AS SELECT 1", "view dbo.v unread at 1:2"},
 	{"unclosed comment", "CREATE TABLE t (a int)\nGO\n/* CREATE VIEW v AS SELECT 1", "table dbo.t, a int NULL | view dbo.v unread at 3:1"},
 }
 
@@ -128,7 +130,7 @@ func TestFindUses(t *testing.T) {
 	} {
 		var got []string
 		for _, r := range tsql.FindUses(text, schema.IgnoreCase).References {
-			got = append(got, strings.TrimPrefix(r.Database+":"+strings.TrimPrefix(r.Name.String(), "."), ":"))
+			got = append(got, strings.TrimPrefix(r.Database+":"+strings.TrimPrefix(r.String(), "."), ":"))
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %q, want %s", text, got, want)

@@ -1,7 +1,6 @@
 package tsql
 
 import (
-	"regexp"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -29,8 +28,6 @@ type batchState struct {
 	schema string
 }
 
-var goLine = regexp.MustCompile(`(?i)[\r\n][ \t]*go[ \t]*[\r\n]`)
-
 func (p *parser) script() {
 	l := lexer{src: p.src}
 	var toks []token
@@ -39,7 +36,11 @@ func (p *parser) script() {
 	var runaway *checkpoint
 	start := 0
 	for {
-		switch t := l.next(); t.kind {
+		t := l.next()
+		if swallowsStatements(t) {
+			t.kind = tokUnclosed
+		}
+		switch t.kind {
 		case tokComment:
 		case tokUnclosed:
 			if runaway == nil {
@@ -57,29 +58,11 @@ func (p *parser) script() {
 			}
 			toks, start = toks[:0], t.end()
 		default:
-			if runaway == nil && (t.kind == tokString || t.kind == tokQuoted) && strings.ContainsAny(t.text, "\r\n") && goLine.MatchString(t.text) {
+			if runaway == nil && spansBatches(t) {
 				runaway = &checkpoint{*p.file, start, t}
 			}
 			toks = append(toks, t)
 		}
-	}
-}
-
-// checkpoint is the file as it stood before the batch that holds token.
-type checkpoint struct {
-	file       File
-	batchStart int
-	token      token
-}
-
-func unclosedReason(t token) string {
-	switch t.text[0] {
-	case '/':
-		return "this comment is never closed"
-	case '[', '"':
-		return "this quoted name is never closed"
-	default:
-		return "this string is never closed"
 	}
 }
 
