@@ -55,8 +55,8 @@ func Detect(r io.Reader) (Encoding, error) {
 	if found, ok := fromHead(head); ok {
 		return found, nil
 	}
-	_, err = io.Copy(io.Discard, transform.NewReader(buffered, encoding.UTF8Validator))
-	if errors.Is(err, encoding.ErrInvalidUTF8) {
+	_, err = io.Copy(io.Discard, transform.NewReader(buffered, validUTF8{}))
+	if errors.Is(err, ErrMalformed) {
 		return Windows1252, nil
 	}
 	return UTF8, err
@@ -86,8 +86,24 @@ func fromHead(head []byte) (Encoding, bool) {
 // NewReader yields r as UTF-8 without a byte order mark. Reading fails with
 // ErrMalformed where r is not valid in the encoding.
 func NewReader(r io.Reader, from Encoding) io.Reader {
-	return transform.NewReader(r, decoder(from))
+	if from != UTF8 {
+		return transform.NewReader(r, decoder(from))
+	}
+	// Validating is several times faster than decoding.
+	const mark = "\xef\xbb\xbf"
+	buffered := bufio.NewReader(r)
+	switch head, err := buffered.Peek(len(mark)); {
+	case err != nil && !errors.Is(err, io.EOF):
+		return failedReader{err}
+	case string(head) == mark:
+		_, _ = buffered.Discard(len(mark))
+	}
+	return transform.NewReader(buffered, validUTF8{})
 }
+
+type failedReader struct{ err error }
+
+func (f failedReader) Read([]byte) (int, error) { return 0, f.err }
 
 // Decode detects the encoding of a whole file and returns its text. With
 // ErrMalformed it returns the best reading there is, fit only for diagnostics.

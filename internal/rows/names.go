@@ -3,6 +3,7 @@ package rows
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
@@ -82,8 +83,12 @@ func MissingColumn(flag, name string, tables ...Table) error {
 			names = append(names, column.Name)
 		}
 	}
-	return fault.New(fault.ColumnMissing, "%s names %q, which is not a column of %s; the nearest names are %s",
-		flag, name, strings.Join(labels, " or "), QuoteAll(suggest.Nearest(name, names)))
+	shown := strconv.Quote(name)
+	if fault.LooksLikeConnection(name) {
+		shown = "(hidden)"
+	}
+	return fault.New(fault.ColumnMissing, "%s names %s, which is not a column of %s; the nearest names are %s",
+		flag, shown, strings.Join(labels, " or "), QuoteAll(suggest.Nearest(name, names)))
 }
 
 // QuoteAll lists names for a message.

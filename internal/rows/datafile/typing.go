@@ -41,6 +41,10 @@ func (c *Column) Alone() Typed {
 		return c.as(varchar, rows.Text, false)
 	}
 	name, kind := c.profile.fit(c.origins == typed)
+	if kind == rows.Text && c.origins == typed && c.profile.only(numeric) {
+		// No number type holds these numbers, but JSON compares them by value.
+		return c.as("JSON", rows.JSON, true)
+	}
 	return c.as(name, kind, c.origins != typed)
 }
 

@@ -42,11 +42,7 @@ func (dialect) Compare(source, target rows.Field, leniency rows.Leniency) (rows.
 	}
 	tests = append(tests, same(sourceForm, targetForm))
 	if limit := leniency.Tolerance; limit != nil && comparesAsNumbers(s, t) {
-		function := withinFunction
-		if limit.Relative {
-			function = withinPercentFunction
-		}
-		tests = append(tests, call(function, numberText(s, t), numberText(t, s), literal(limit.Amount.String()))+" IS NOT NULL")
+		tests = append(tests, toleranceTests(s, t, *limit)...)
 	}
 	match := tests[0]
 	if len(tests) > 1 {

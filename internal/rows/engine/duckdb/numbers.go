@@ -5,6 +5,8 @@ package duckdb
 import (
 	"fmt"
 	"strconv"
+
+	"github.com/sqlparity/sqlparity/internal/rows"
 )
 
 // doubleDigits is how many digits a decimal may have and still get a DOUBLE of its own.
@@ -76,4 +78,25 @@ func numberText(own, other operand) string {
 	}
 	return fmt.Sprintf("CASE WHEN NOT isfinite(%[1]s) OR %[1]s <> trunc(%[1]s) THEN %[2]s WHEN abs(%[1]s) < %[3]d THEN %[4]s ELSE %[5]s END",
 		value, call(numberFunction, asText(value)), int64(1)<<53, asText(cast(value, "BIGINT")), large)
+}
+
+// toleranceTests are conditions of which one holds if two numbers are near enough.
+// The last is exact. The first spares it the pairs that are near by a margin
+// far wider than any error of floating point, as float noise is.
+func toleranceTests(a, b operand, limit rows.Tolerance) []string {
+	amount, function := literal(limit.Amount.String()), withinFunction
+	if limit.Relative {
+		function = withinPercentFunction
+	}
+	exactly := call(function, numberText(a, b), numberText(b, a), amount) + " IS NOT NULL"
+	if !a.isNumber() || !b.isNumber() || a.name == "BIGNUM" || b.name == "BIGNUM" || !limit.Amount.FitsDouble() {
+		return []string{exactly}
+	}
+	x, y := asDouble(a, b), asDouble(b, a)
+	larger := fmt.Sprintf("greatest(abs(%s), abs(%s))", x, y)
+	allowed := cast(amount, "DOUBLE")
+	if limit.Relative {
+		allowed += " / 100 * " + larger
+	}
+	return []string{fmt.Sprintf("%[3]s < 1e300 AND abs(%[1]s - %[2]s) + 1e-14 * %[3]s + 1e-300 < %[4]s", x, y, larger, allowed), exactly}
 }

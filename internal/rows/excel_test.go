@@ -1,0 +1,104 @@
+//go:build cgo
+
+package rows_test
+
+import (
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+const firstSheet = "Sheet1"
+
+// workbook saves a grid, after edit has had its turn.
+func workbook(t *testing.T, grid [][]any, edit func(*excelize.File) error) string {
+	t.Helper()
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	book := excelize.NewFile()
+	for y, row := range grid {
+		address, err := excelize.CoordinatesToCellName(1, y+1)
+		check(err)
+		check(book.SetSheetRow(firstSheet, address, &row))
+	}
+	if edit != nil {
+		check(edit(book))
+	}
+	path := filepath.Join(t.TempDir(), "book.xlsx")
+	check(book.SaveAs(path))
+	return path
+}
+
+func formatted(book *excelize.File, address, format string) error {
+	style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+	if err != nil {
+		return err
+	}
+	return book.SetCellStyle(firstSheet, address, address, style)
+}
+
+func TestExcelGivesStoredValues(t *testing.T) {
+	day := time.Date(2026, 3, 4, 0, 0, 0, 0, time.UTC)
+	path := workbook(t, [][]any{
+		{"id", "price", "code", "paid", "day", "at", "big"},
+		{1, 2.345, "007", true, day, day.Add(5*time.Hour + 1500*time.Millisecond), int64(9007199254740993)},
+		{},
+		{2, 0.1, 7, false, nil, day},
+	}, func(book *excelize.File) error {
+		if err := book.SetCellDefault(firstSheet, "B4", "0.10000000000000001"); err != nil {
+			return err
+		}
+		return formatted(book, "B2", `[Red]0.0 "days"`)
+	})
+	r := files("id", path, write(t, "t.csv", `id,price,code,paid,day,at,big
+1,2.345,007,true,2026-03-04,2026-03-04 05:00:01.5,9007199254740993
+2,0.1,7,false,,2026-03-04 00:00:00,
+`))
+	expectIdentical(t, r)
+	contains(t, warnings(diff(t, r)), "the first is row 3")
+}
+
+func TestExcelDatesFrom1904(t *testing.T) {
+	path := workbook(t, [][]any{{"id", "day", "clock"}, {1, 366, 0.5}}, func(book *excelize.File) error {
+		if err := book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)}); err != nil {
+			return err
+		}
+		if err := formatted(book, "C2", "hh:mm"); err != nil {
+			return err
+		}
+		return formatted(book, "B2", "dd/mm/yyyy")
+	})
+	expectIdentical(t, files("id", path, write(t, "t.csv", "id,day,clock\n1,1905-01-01,12:00:00\n")))
+}
+
+func TestExcelSheetMustBeChosen(t *testing.T) {
+	path := workbook(t, [][]any{{"id"}, {1}}, func(book *excelize.File) error {
+		if _, err := book.NewSheet("March"); err != nil {
+			return err
+		}
+		return book.SetSheetCol("March", "C3", &[]any{"id", 1, 2})
+	})
+	r := files("id", path, path)
+	expectFailure(t, r, fault.SideInvalid, `"Sheet1", "March"`, "--sheet")
+	r.Source.Sheet, r.Target.Sheet = firstSheet, "march"
+	expect(t, r, "1/1/0/1")
+	r.Target.Sheet = "April"
+	expectFailure(t, r, fault.TableMissing, `"March"`)
+}
+
+func TestExcelFormulaWithNoResultIsRefused(t *testing.T) {
+	path := workbook(t, [][]any{{"id", "v"}, {1}}, func(book *excelize.File) error { return book.SetCellFormula(firstSheet, "B2", "A2*2") })
+	expectFailure(t, files("id", path, path), fault.FileUnreadable, "B2")
+}
+
+func TestExcelValueBeyondTheHeaderCounts(t *testing.T) {
+	path := workbook(t, [][]any{{"id"}, {1, "stray"}}, nil)
+	contains(t, asJSON(t, diff(t, files("id", path, write(t, "t.csv", "id\n1\n")))), `"removed":["column2"]`)
+}

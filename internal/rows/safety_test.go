@@ -1,0 +1,141 @@
+//go:build cgo
+
+package rows_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+func listing(t *testing.T, dir string) string {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return strings.Join(names, " ")
+}
+
+func TestLeavesNoTrace(t *testing.T) {
+	r := tables(t, "id", beans)
+	r.Target = app.TableSide{Name: write(t, "t.csv", "id\n1\n")}
+	r.ExportPath, r.MemoryLimit = write(t, "out.csv", "old"), "100MB"
+	before, _ := os.ReadFile(r.Source.Database)
+	work := t.TempDir()
+	t.Setenv("TMPDIR", work)
+	t.Setenv("TMP", work)
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	r.Options.Progress = func(step string) {
+		if strings.HasPrefix(step, "exporting") {
+			contains(t, listing(t, work), "sqlparity-")
+			cancel()
+		}
+	}
+	if _, err := app.TableDiff(ctx, r); err == nil || fault.From(err).State != fault.Cancelled {
+		t.Errorf("a cancelled run gave %v", err)
+	}
+	r.Options.Progress, r.Options.On = nil, "wrong"
+	expectFailure(t, r, fault.ColumnMissing)
+	if kept, _ := os.ReadFile(r.ExportPath); string(kept) != "old" {
+		t.Errorf("a failed run left %q in the export", kept)
+	}
+	r.Options.On = "id"
+	expect(t, r, "1/1/2/0")
+
+	if after, _ := os.ReadFile(r.Source.Database); len(before) == 0 || !bytes.Equal(before, after) {
+		t.Error("the database changed")
+	}
+	for dir, want := range map[string]string{work: "", filepath.Dir(r.Source.Database): "shop.duckdb", filepath.Dir(r.ExportPath): "out.csv"} {
+		if got := listing(t, dir); got != want {
+			t.Errorf("a folder holds %q, want %q", got, want)
+		}
+	}
+}
+
+func TestExportNeverReplacesAnInput(t *testing.T) {
+	r := csvs(t, "id\n1\n", "id\n2\n")
+	r.ExportPath = filepath.Dir(r.Target.Name) + "/./t.csv"
+	expectFailure(t, r, fault.Usage, "overwrite an input")
+}
+
+func TestDatabaseFaults(t *testing.T) {
+	r := tables(t, "id", beans+`CREATE SCHEMA "My Shop"; CREATE VIEW "My Shop"."a.b" AS FROM s;
+		CREATE TABLE gone AS FROM s; CREATE VIEW orphan AS FROM gone; DROP TABLE gone; CREATE VIEW failing AS SELECT origin::INT AS id FROM s`)
+	for _, r.Target.Name = range []string{`"my shop"."a.b"`, `shop.[My Shop]."a.b"`, "shop.s", "MAIN.S"} {
+		expectIdentical(t, r)
+	}
+	r.Target.Name = "orphans"
+	expectFailure(t, r, fault.TableMissing, `nearest names are "orphan"`)
+	r.Target.Name = "s; DROP TABLE t"
+	expectFailure(t, r, fault.TableMissing)
+	r.Target.Name = "orphan"
+	expectFailure(t, r, fault.TableUnreadable, "mend the view")
+	r.Target.Name = "failing"
+	for _, r.Options.Where = range []string{"", "id > 0"} {
+		if message := expectFailure(t, r, fault.TableUnreadable, "cannot read failing"); strings.Contains(message, "Peru") {
+			t.Errorf("the driver's text leaked: %s", message)
+		}
+	}
+
+	r.Target.Database = write(t, "text.duckdb", "id\n1\n")
+	expectFailure(t, r, fault.DatabaseUnreadable, "not a DuckDB database")
+	r.Target.Database = write(t, "cut.duckdb", "12345678DUCK")
+	expectFailure(t, r, fault.DatabaseUnreadable, "damaged")
+	r.Target.Database = filepath.Join(t.TempDir(), "new.duckdb")
+	expectFailure(t, r, fault.DatabaseMissing, "new.duckdb")
+	if _, err := os.Stat(r.Target.Database); !errors.Is(err, os.ErrNotExist) {
+		t.Error("the missing database was created")
+	}
+}
+
+// A view that names its catalog must not read the other file of the same name.
+func TestTwoDatabasesOfOneName(t *testing.T) {
+	script := func(id string) string {
+		return "CREATE TABLE s AS SELECT " + id + " AS id; CREATE VIEW v AS FROM shop.main.s"
+	}
+	r := tables(t, "id", script("1"))
+	r.Target.Database = tables(t, "id", script("2")).Source.Database
+	for _, r.Source.Name = range []string{"s", "v"} {
+		for _, r.Target.Name = range []string{"s", "v"} {
+			expect(t, r, "0/0/1/1")
+		}
+	}
+}
+
+func TestRowsThatChangeWhileReadAreRefused(t *testing.T) {
+	r := tables(t, "id", "CREATE VIEW s AS SELECT i AS id, 0 AS v FROM range(2000) r(i); CREATE TABLE t AS FROM s")
+	r.Target = app.TableSide{Name: filepath.Join(t.TempDir(), "t.parquet")}
+	save := func(count string) {
+		runSQL(t, "", "COPY (SELECT i AS id, 0 AS v FROM range("+count+") r(i)) TO '"+r.Target.Name+"'")
+	}
+	save("2000")
+	r.Options.Progress = func(step string) {
+		if strings.HasPrefix(step, "comparing") {
+			save("10")
+		}
+	}
+	expectFailure(t, r, fault.TableUnreadable)
+}
+
+func TestMemoryLimit(t *testing.T) {
+	r := tables(t, "id", "CREATE VIEW s AS SELECT i AS id, repeat('x', 3000000) || i AS v FROM range(20) r(i); CREATE VIEW t AS FROM s")
+	r.MemoryLimit = "2MB"
+	expectFailure(t, r, fault.OutOfMemory, "--memory-limit")
+	for _, r.MemoryLimit = range []string{"lots", "0GB", "-1GB", "2", "1GB'; SELECT '"} {
+		expectFailure(t, r, fault.Usage, "--memory-limit")
+	}
+}

@@ -1,0 +1,220 @@
+//go:build cgo
+
+package rows_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows"
+)
+
+// typePair has values of two types: a equals b, and differs from c.
+type typePair struct{ typeA, a, typeB, b, c string }
+
+var typePairs = []typePair{
+	{"INT", "1", "DECIMAL(5,2)", "1.00", "1.01"},
+	{"BIGINT", "9007199254740992", "DOUBLE", "9007199254740992", "9007199254740994"},
+	{"DOUBLE", "9007199254740992", "BIGINT", "9007199254740992", "9007199254740993"},
+	{"DOUBLE", "4611686018427387904", "BIGINT", "4611686018427387904", "4611686018427388000"},
+	{"DOUBLE", "1e23", "HUGEINT", "99999999999999991611392", "99999999999999991611393"},
+	{"DOUBLE", "0.1", "DECIMAL(38,20)", "0.1", "0.10000000000000000001"},
+	{"DOUBLE", "0.1", "DECIMAL(3,3)", "0.1", "0.101"},
+	{"DOUBLE", "'-0.0'", "DOUBLE", "0", "5e-324"},
+	{"DOUBLE", "'-0.0'", "BIGINT", "0", "1"},
+	{"FLOAT", "0.1", "DOUBLE", "0.1::FLOAT", "0.1"},
+	{"FLOAT", "0.1", "DECIMAL(12,10)", "0.1", "0.1000000001"},
+	{"FLOAT", "123456792", "INT", "123456792", "123456790"},
+	{"FLOAT", "'nan'", "DOUBLE", "'nan'", "'inf'"},
+	{"DECIMAL(38,0)", "12", "DECIMAL(38,10)", "12", "12.0000000001"},
+	{"DECIMAL(38,0)", "'99999999999999999999999999999999999998'", "HUGEINT", "99999999999999999999999999999999999998", "99999999999999999999999999999999999999"},
+	{"BIGINT", "9223372036854775807", "UBIGINT", "9223372036854775807", "18446744073709551615"},
+	{"HUGEINT", "0", "HUGEINT", "0", "-1"},
+	{"HUGEINT", "5", "UHUGEINT", "5", "'340282366920938463463374607431768211455'"},
+	{"BIGNUM", "'5'", "BIGNUM", "'5'", "'5000000000000000000000000000000000000000000001'"},
+	{"INT", "-5", "BIGNUM", "'-5'", "'5'"},
+	{"BOOLEAN", "true", "INT", "1", "2"},
+	{"INT", "7", "VARCHAR", "'7.0'", "'007'"},
+	{"INT", "7", "VARCHAR", "'7'", "'7.4'"},
+	{"INT", "NULL", "VARCHAR", "NULL", "'seven'"},
+	{"DOUBLE", "1e-7", "VARCHAR", "'0.0000001'", "'0.00000010000000000000000001'"},
+	{"DATE", "'2026-01-02'", "VARCHAR", "'2026-01-02T00:00'", "'2026-01-02 00:00:01'"},
+	{"DATE", "NULL", "VARCHAR", "NULL", "'2026-02-30'"},
+	{"TIMESTAMP", "'2026-01-02 03:00'", "VARCHAR", "'2026-01-02T05:00:00+02:00'", "'2026-01-02 03:00:00.0000001'"},
+	{"TIME", "'03:04'", "VARCHAR", "'03:04'", "'03:04:00.0000001'"},
+	{"BOOLEAN", "true", "VARCHAR", "'TRUE'", "'yes please'"},
+	{"UUID", "'0000000a-0000-0000-0000-000000000000'", "VARCHAR", "'0000000A-0000-0000-0000-000000000000'", "'a'"},
+	{"BLOB", "encode('é')", "VARCHAR", "'é'", `'\xC3\xA9'`},
+	{"DATE", "'2026-01-02'", "TIMESTAMP", "'2026-01-02'", "'2026-01-02 00:00:00.000001'"},
+	{"TIMESTAMP_NS", "'infinity'", "DATE", "'infinity'", "'5000000-01-01'"},
+	{"TIMESTAMP", "'2026-01-02 03:04:05.000006'", "TIMESTAMP_NS", "'2026-01-02 03:04:05.000006'", "'2026-01-02 03:04:05.000006001'"},
+	{"TIMESTAMP_S", "'1500-01-02 03:00:00'", "TIMESTAMPTZ", "'1500-01-02 05:00:00+02'", "'1500-01-02 03:00:00+02'"},
+	{"TIMESTAMPTZ", "'2026-01-02 03:00:00+00'", "TIMESTAMPTZ_NS", "'2026-01-02 04:00:00+01'", "'2026-01-02 03:00:00.000000001+00'"},
+	{"TIME", "'03:04:05'", "TIME_NS", "'03:04:05'", "'03:04:05.000000001'"},
+	{"TIMETZ", "'03:00:00+01'", "TIMETZ", "'03:00:00+01'", "'03:00:00+02'"},
+	{"INTERVAL", "'1 year'", "INTERVAL", "'12 months'", "'360 days'"},
+	{"VARCHAR COLLATE NOCASE", "'a'", "VARCHAR COLLATE NOCASE", "'a'", "'A'"},
+	{"VARCHAR COLLATE NOACCENT", "'e'", "VARCHAR", "'e'", "'é'"},
+	{"VARCHAR", "'a'", "VARCHAR", "'a'", "'a' || chr(0)"},
+	{"ENUM('x, (y', 'it''s')", "'it''s'", "ENUM('it''s', 'z')", "'it''s'", "'z'"},
+	{"BIT", "'01'", "BIT", "'01'", "'001'"},
+	{"GEOMETRY", "'POINT(1 2)'", "GEOMETRY", "'POINT (1 2)'", "'POINT(1 2.0000000000000004)'"},
+	{"JSON", `'{"a":{"x":1,"y":"\u00e9"}}'`, "JSON", `'{"a":{"y":"é","x":1.0}}'`, `'{"a":{"x":"1","y":"é"}}'`},
+	{"JSON", "'[12345678901234567890123]'", "JSON", "'[1.2345678901234567890123e22]'", "'[12345678901234567890124]'"},
+	{"JSON", "NULL", "JSON", "NULL", "'null'"},
+	{"JSON", "'[NaN]'", "JSON", "'[NaN]'", "'[Infinity]'"},
+	{"JSON", `'{"a":1}'`, "VARCHAR", `'{ "a": 1 }'`, `'{"a":1'`},
+	{"STRUCT(a INT, b VARCHAR[])", "{a: 1, b: ['x']}", "JSON", `'{"b":["x"],"a":1}'`, `'{"b":["x"],"a":1,"c":2}'`},
+	{"INT[]", "[1, NULL]", "DOUBLE[2]", "[1, NULL]", "[1, 0]"},
+	{"INT[]", "[]", "INT[]", "[]", "[NULL]"},
+	{"BIGINT[][]", "[[9007199254740992], NULL]", "DOUBLE[][]", "[[9007199254740992], NULL]", "[[9007199254740992], []]"},
+	{"INTERVAL[]", "['1 month']", "INTERVAL[]", "['1 month']", "['30 days']"},
+	{"JSON[]", `['{"a":1,"b":2}']`, "JSON[]", `['{"b":2,"a":1}']`, `['{"a":2,"b":1}']`},
+	{"STRUCT(a INT)", "{a: NULL}", "STRUCT(a INT)", "{a: NULL}", "NULL"},
+	{`STRUCT(a INT, "b ""c" INT)`, `{a: 1, 'b "c': 2}`, `STRUCT("B ""c" BIGINT, a INT)`, `{'B "c': 2, a: 1}`, `{'B "c': 1, a: 2}`},
+	{"MAP(VARCHAR, INT)", "MAP {'a': 1, 'b': 2}", "MAP(VARCHAR, DOUBLE)", "MAP {'b': 2, 'a': 1}", "MAP {'a': 2, 'b': 1}"},
+	{"UNION(n INT, m INT)", "union_value(n := 1)", "UNION(m BIGINT, n BIGINT)", "union_value(n := 1)", "union_value(m := 1)"},
+}
+
+// Variants cannot be stored in a file of the default format, so they come from views.
+var variantPairs = []typePair{
+	{"VARIANT", "1", "VARIANT", "1.0", "'1'"},
+	{"VARIANT", "DATE '2026-01-02'", "VARIANT", "DATE '2026-01-02'", "'2026-01-02'"},
+	{"VARIANT", "{a: 1, b: [2]}", "VARIANT", "{b: [2], a: 1}", "{a: 1, b: [3]}"},
+	{"VARIANT", "INTERVAL 1 MONTH", "VARIANT", "INTERVAL 1 MONTH", "INTERVAL 30 DAY"},
+}
+
+func (p typePair) script() string {
+	if p.typeA == "VARIANT" {
+		return fmt.Sprintf(`CREATE VIEW s AS SELECT 1 AS id, 0 AS same, (%[1]s)::VARIANT AS v UNION ALL SELECT 2, 0, (%[1]s)::VARIANT UNION ALL SELECT 3, 0, NULL;
+			CREATE VIEW t AS SELECT 1 AS id, 0 AS same, (%s)::VARIANT AS v UNION ALL SELECT 2, 0, (%s)::VARIANT UNION ALL SELECT 3, 0, NULL`, p.a, p.b, p.c)
+	}
+	script := filled("id INT, same INT, v "+p.typeA, "(3,0,NULL)", "id INT, same INT, v "+p.typeB, "(3,0,NULL)")
+	return script + fmt.Sprintf("INSERT INTO s VALUES (1,0,%[1]s); INSERT INTO s VALUES (2,0,%[1]s); INSERT INTO t VALUES (1,0,%s); INSERT INTO t VALUES (2,0,%s)", p.a, p.b, p.c)
+}
+
+// Each pair is tried as a value, as a key, and as a value under one repeated key.
+func TestTypesCompareByValue(t *testing.T) {
+	for _, pair := range append(typePairs, variantPairs...) {
+		t.Run(pair.typeA+" against "+pair.typeB, func(t *testing.T) {
+			t.Parallel()
+			r := tables(t, "id", pair.script())
+			result := expect(t, r, "3/2/0/0")
+			if len(result.Changed) != 1 || result.Changed[0].Source[0].Text != "2" {
+				t.Errorf("row 2 should be the changed one:\n%s", asText(result))
+			}
+			asJSON(t, result)
+
+			r.Source, r.Target = r.Target, r.Source
+			r.Options.On, r.Options.IgnoreColumns = "v", []string{"id"}
+			expect(t, r, "2/2/1/1")
+
+			r.Options.On = "same"
+			r.ExportPath = filepath.Join(t.TempDir(), "out.parquet")
+			expect(t, r, "3/2/0/0")
+		})
+	}
+}
+
+func TestUnrelatedTypesAreNotCompared(t *testing.T) {
+	for _, types := range [][2]string{{"DATE", "INT"}, {"INT[]", "INT"}, {"STRUCT(a INT)", "STRUCT(b INT)"}, {"INTERVAL", "BIT"}} {
+		r := tables(t, "id", filled("id INT, v "+types[0], "(1,NULL)", "id INT, v "+types[1], "(1,NULL)"))
+		result := expect(t, r, "1/1/0/0")
+		contains(t, asJSON(t, result), `"identical":false,"complete":false,"not_compared":["v"]`, `column \"v\" was not compared`)
+		r.Options.On = "v"
+		expectFailure(t, r, fault.KeyInvalid, "cannot be compared")
+	}
+}
+
+func TestNoCommonColumnComparesNothing(t *testing.T) {
+	result := expect(t, tables(t, "", filled("a INT", "(1),(1)", "b INT", "(1)")), "0/0/2/1")
+	contains(t, warnings(result), "no rows were compared")
+	if result.Complete() {
+		t.Error("the result claims to be complete")
+	}
+}
+
+func TestValuesLoseNothingInJSON(t *testing.T) {
+	spellings := [][2]string{
+		{"170141183460469231731687303715884105727::HUGEINT", "170141183460469231731687303715884105727"},
+		{"'-0.00000000000000000000000000000000000001'::DECIMAL(38,38)", "-0.00000000000000000000000000000000000001"},
+		{"0.1::FLOAT", "0.10000000149011612"},
+		{"'-inf'::DOUBLE", `"-Infinity"`},
+		{"true", "true"},
+		{"DATE '2026-03-04'", `"2026-03-04T00:00:00"`},
+		{"DATE 'infinity'", `"infinity"`},
+		{"TIME '01:02:03.5'", `"01:02:03.500000"`},
+		{"TIMESTAMP_NS '2026-03-04 05:06:07.00000001'", `"2026-03-04T05:06:07.000000010"`},
+		{"TIMESTAMPTZ '2026-03-04 05:06:07+01'", `"2026-03-04T04:06:07Z"`},
+		{"INTERVAL '1 month 2 hours'", `"1 month 02:00:00"`},
+		{`'{"a": 1}'::JSON`, `"{\"a\": 1}"`},
+		{"{x: ['nan'::DOUBLE], y: 12345678901234567890.123456789}", `{"x":["NaN"],"y":12345678901234567890.123456789}`},
+		{"row(1, '<b>')", `[1,"<b>"]`},
+		{"NULL", "null"},
+	}
+	var columns, members []string
+	for i, spelling := range spellings {
+		columns = append(columns, fmt.Sprintf("%s AS c%d", spelling[0], i))
+		members = append(members, fmt.Sprintf(`"c%d":%s`, i, spelling[1]))
+	}
+	r := tables(t, "", "CREATE VIEW s AS SELECT "+strings.Join(columns, ", ")+"; CREATE VIEW t AS FROM s LIMIT 0")
+	contains(t, asJSON(t, expect(t, r, "0/0/1/0")), members...)
+}
+
+func TestLeniency(t *testing.T) {
+	cases := []struct {
+		typeA, a, typeB, b string
+		options            rows.Options
+		match              bool
+	}{
+		{"DOUBLE", "1.0", "DOUBLE", "1.1", tolerance("0.1"), true},
+		{"DOUBLE", "1.0", "DOUBLE", "1.1000001", tolerance("v=0.1"), false},
+		{"DOUBLE", "1.7e308", "DOUBLE", "-1.7e308", tolerance("1"), false},
+		{"BIGINT", "9223372036854775807", "BIGINT", "-9223372036854775807", tolerance("1"), false},
+		{"BIGINT", "9007199254740992", "BIGINT", "9007199254740993", tolerance("0.5"), false},
+		{"DECIMAL(38,0)", "'99999999999999999999999999999999999999'", "DECIMAL(38,37)", "1", tolerance("1"), false},
+		{"INT", "100", "INT", "99", tolerance("1%"), true},
+		{"INT", "99", "INT", "100", tolerance("1%"), true},
+		{"INT", "0", "DOUBLE", "1e-300", tolerance("99%"), false},
+		{"INT", "0", "INT", "NULL", tolerance("5"), false},
+		{"INT", "5", "VARCHAR", "'5.2'", tolerance("0.5"), true},
+		{"VARCHAR", "'5'", "VARCHAR", "'6'", tolerance("9"), false},
+		{"INT", "1", "INT", "3", tolerance("v=1", "5"), false},
+		{"DOUBLE", "2.675", "DECIMAL(4,2)", "2.68", decimals(2), true},
+		{"DOUBLE", "1.0004", "DOUBLE", "1.0006", decimals(3), false},
+		{"DOUBLE", "-0.0004", "DOUBLE", "0.0004", decimals(3), true},
+		{"DOUBLE", "1e300", "DOUBLE", "1.0000000000000002e300", decimals(20), false},
+		{"DECIMAL(38,1)", "'9999999999999999999999999999999999999.9'", "DECIMAL(38,1)", "'9999999999999999999999999999999999999.5'", decimals(0), true},
+		{"DOUBLE[]", "[1.01]", "DOUBLE[]", "[1.02]", decimals(1), true},
+		{"DOUBLE", "'nan'", "DOUBLE", "NULL", decimals(1), false},
+	}
+	for _, c := range cases {
+		t.Run(c.a+" against "+c.b, func(t *testing.T) {
+			t.Parallel()
+			r := tables(t, "id", filled("id INT, v "+c.typeA, "(1,"+c.a+")", "id INT, v "+c.typeB, "(1,"+c.b+")"))
+			r.Options = c.options
+			if got := diff(t, r).FullMatches == 1; got != c.match {
+				t.Errorf("match is %t, want %t", got, c.match)
+			}
+		})
+	}
+}
+
+func tolerance(texts ...string) rows.Options { return rows.Options{On: "id", Tolerances: texts} }
+func decimals(places int) rows.Options       { return rows.Options{On: "id", Decimals: &places} }
+
+func TestLeniencyNeverAppliesToKeys(t *testing.T) {
+	r := tables(t, "id", alike("id DOUBLE, v INT", "(1.0001,1)", "(1.0002,1)"))
+	for _, r.Options = range []rows.Options{tolerance("1"), decimals(1)} {
+		expect(t, r, "0/0/1/1")
+	}
+	r.Options.On = ""
+	expect(t, r, "1/1/0/0")
+	r.Options = tolerance("id=1")
+	expectFailure(t, r, fault.Usage, "is in the key")
+	r.Options = rows.Options{Tolerances: []string{"1"}}
+	expectFailure(t, r, fault.Usage, "needs a key")
+}
