@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/config"
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/report"
 	"github.com/sqlparity/sqlparity/internal/schema"
@@ -58,7 +60,14 @@ type compareFlags struct {
 func schemaCommand(c *console, cmd *cobra.Command) *cobra.Command {
 	var f compareFlags
 	cmd.Args = sourceAndTarget
-	cmd.RunE = c.action(func(ctx context.Context, args []string) error { return f.run(ctx, c, args) })
+	cmd.RunE = c.action(func(ctx context.Context, args []string) error {
+		file, err := c.config()
+		if err != nil {
+			return err
+		}
+		f.applyDefaults(cmd.Flags(), file.Schema)
+		return f.run(ctx, c, args)
+	})
 	cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 
 	flags := cmd.Flags()
@@ -80,6 +89,23 @@ func schemaCommand(c *console, cmd *cobra.Command) *cobra.Command {
 	_ = cmd.MarkFlagDirname("out")
 	_ = cmd.RegisterFlagCompletionFunc("target-kind", cobra.FixedCompletions(targetKinds(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+// applyDefaults fills in from sqlparity.yaml each flag that was not given.
+func (f *compareFlags) applyDefaults(flags *pflag.FlagSet, defaults config.Schema) {
+	unlessGiven(flags, "schema", &f.request.Filter.Only, []string(defaults.Schemas))
+	unlessGiven(flags, "exclude-schema", &f.request.Filter.Exclude, []string(defaults.ExcludeSchemas))
+	unlessGiven(flags, "target-kind", &f.targetKind, defaults.TargetKind)
+	unlessGiven(flags, "ignore-column-order", &f.request.IgnoreColumnOrder, defaults.IgnoreColumnOrder)
+	unlessGiven(flags, "fail-on-diff", &f.failOnDiff, defaults.FailOnDiff)
+	unlessGiven(flags, "fail-on-destructive", &f.failOnDestructive, defaults.FailOnDestructive)
+	unlessGiven(flags, "allow-incomplete", &f.allowIncomplete, defaults.AllowIncomplete)
+}
+
+func unlessGiven[T any](flags *pflag.FlagSet, name string, into *T, value T) {
+	if !flags.Changed(name) {
+		*into = value
+	}
 }
 
 func targetKinds() []string {

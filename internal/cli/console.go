@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/sqlparity/sqlparity/internal/config"
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/report"
 )
@@ -17,7 +18,11 @@ type console struct {
 	json           bool
 	started        bool
 	exitCode       int
+	configPath     string
 }
+
+// config reads the file that --config names, or sqlparity.yaml if there is one.
+func (c *console) config() (*config.File, error) { return config.Load(c.configPath) }
 
 func (c *console) addJSONFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&c.json, "json", false, "print the result as one JSON object on one line")

@@ -9,6 +9,7 @@ const (
 	Cancelled        State = "cancelled"
 	Internal         State = "internal_error"
 	OutputUnwritable State = "output_unwritable"
+	ConfigInvalid    State = "config_invalid"
 	SideInvalid      State = "side_invalid"
 )
 

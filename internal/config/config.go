@@ -1,0 +1,82 @@
+// Package config reads sqlparity.yaml.
+package config
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/sqlparity/sqlparity/internal/charset"
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// DefaultName is looked for in the working directory.
+const DefaultName = "sqlparity.yaml"
+
+// Version is the format version that this build reads.
+const Version = 1
+
+// File is the content of sqlparity.yaml. Its zero value stands for no file.
+type File struct {
+	Version int `yaml:"version"`
+	// Connections maps a name to a database, with ${VAR} for secrets. See Connection.
+	Connections  map[string]string      `yaml:"connections"`
+	Environments map[string]Environment `yaml:"environments"`
+	// Models is keyed by a model's or a plain table's name.
+	Models map[string]Model `yaml:"models"`
+	Schema Schema           `yaml:"schema"`
+
+	// dir is what relative paths in the file start from.
+	dir string
+}
+
+// Environment says where an environment keeps its models.
+type Environment struct {
+	Connection string `yaml:"connection"`
+	// Table is a pattern for a model's table, such as "{schema}_dev.{table}".
+	Table string `yaml:"table"`
+}
+
+// Model holds the defaults for comparing one model or table.
+type Model struct {
+	Key           List `yaml:"key"`
+	IgnoreColumns List `yaml:"ignore_columns"`
+	// Tolerances maps a column to an amount such as 0.01 or 0.5%.
+	Tolerances map[string]string `yaml:"tolerances"`
+}
+
+// Schema holds defaults for the flags of diff and compare.
+type Schema struct {
+	Schemas           List   `yaml:"schemas"`
+	ExcludeSchemas    List   `yaml:"exclude_schemas"`
+	TargetKind        string `yaml:"target_kind"`
+	IgnoreColumnOrder bool   `yaml:"ignore_column_order"`
+	FailOnDiff        bool   `yaml:"fail_on_diff"`
+	FailOnDestructive bool   `yaml:"fail_on_destructive"`
+	AllowIncomplete   bool   `yaml:"allow_incomplete"`
+}
+
+// Load reads the file at path. With no path it reads DefaultName, which need not exist.
+func Load(path string) (*File, error) {
+	optional := path == ""
+	if optional {
+		path = DefaultName
+	}
+	data, err := os.ReadFile(path)
+	if optional && errors.Is(err, fs.ErrNotExist) {
+		return &File{}, nil
+	}
+	if err != nil {
+		return nil, fault.New(fault.ConfigInvalid, "cannot read %s: %s; check --config", fault.ScrubArguments(path, []string{path}), fault.FileCause(err))
+	}
+	text, encoding, err := charset.Decode(data)
+	if err != nil {
+		return nil, fault.New(fault.ConfigInvalid, "%s is not valid %s; save it as UTF-8", path, encoding)
+	}
+	file := &File{dir: filepath.Dir(path)}
+	if problem := file.parse(text); problem != "" {
+		return nil, fault.New(fault.ConfigInvalid, "%s: %s", path, problem)
+	}
+	return file, nil
+}

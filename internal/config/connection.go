@@ -1,0 +1,49 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// HasConnection reports whether the file defines a connection of that name.
+func (f *File) HasConnection(name string) bool {
+	_, ok := f.Connections[name]
+	return ok
+}
+
+var (
+	variable     = regexp.MustCompile(`\$\{(\w+)\}`)
+	databaseFile = regexp.MustCompile(`(?i)\.(?:duckdb|ddb|db|sqlite3?)$`)
+)
+
+// Connection returns the database that a name stands for. It may hold a secret,
+// so it is never printed. Variables are read only now, so that a connection
+// which is not used needs none set.
+func (f *File) Connection(name string) (db string, err error) {
+	db = variable.ReplaceAllStringFunc(f.Connections[name], func(match string) string {
+		key := variable.FindStringSubmatch(match)[1]
+		value := os.Getenv(key)
+		if value == "" && err == nil {
+			err = fault.New(fault.ConfigInvalid, "connection %q needs the environment variable %s; set it", name, key)
+		}
+		return value
+	})
+	if err != nil {
+		return "", err
+	}
+	if db == "" {
+		return "", fault.New(fault.ConfigInvalid, "connection %q is empty; give it a database", name)
+	}
+	if filepath.IsAbs(db) || fault.LooksLikeConnection(db) {
+		return db, nil
+	}
+	// A relative path starts from the file's folder. Anything else is host/database.
+	local := filepath.Join(f.dir, db)
+	if _, err := os.Stat(local); err == nil || databaseFile.MatchString(db) {
+		return local, nil
+	}
+	return db, nil
+}
