@@ -91,6 +91,7 @@ func TestOneTableSavedInManyWays(t *testing.T) {
 		"hint.csv":       "sep=|\nid|v\n1|a,b\n2|#c\n3|\n",
 		"mac.csv":        "id,v\r1,\"a,b\"\r2,#c\r3,\r",
 		"blanks.csv":     "\nid,v\n1,\"a,b\"\n\n2,#c\r\n3,\n\n",
+		"untidy.csv":     " id , v ,\n1,\"a,b\",\n  \n2,#c,\n3,,\n",
 		"swapped.TSV":    "V\tID\n\t3\n#c\t2\na,b\t1\n",
 		"packed.csv.gz":  gzipped("id,v\n1,\"a,b\"\n2,#c\n3,\n"),
 		"late.jsonl":     "{\"id\":3}\n\n{ \"v\" : \"a,b\", \"id\" : 1.0 }\r\n{\"id\":2,\"v\":\"\\u0023c\"}",

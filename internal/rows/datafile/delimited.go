@@ -86,7 +86,7 @@ func (r *records) quoted(rest string) (text, after string, closed bool) {
 	return "", "", false
 }
 
-func isBlank(record []cell) bool { return len(record) == 1 && record[0].origin == null }
+func isBlank(record []cell) bool { return len(record) == 1 && strings.TrimSpace(record[0].text) == "" }
 
 // header returns the first record that is not blank or Excel's "sep=;" hint.
 func (r *records) header() ([]string, error) {
@@ -123,7 +123,7 @@ func readDelimited(ctx context.Context, file File, writer *spoolWriter) (err err
 		if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "\x00") }) {
 			return file.unreadable("it does not look like text; save it as CSV, or name its encoding with --encoding")
 		}
-		writer.setHeader(file.Path, names)
+		writer.setHeader(names)
 		return reader.copyTo(writer)
 	})
 }

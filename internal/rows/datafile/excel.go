@@ -110,7 +110,7 @@ func (s *sheet) copyTo(ctx context.Context, grid [][]string, writer *spoolWriter
 			}
 		}
 		if writer.Columns == nil {
-			writer.setHeader(s.file.Path, texts(row))
+			writer.setHeader(texts(row))
 		} else {
 			writer.add(row)
 		}

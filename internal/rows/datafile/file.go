@@ -111,6 +111,7 @@ func Read(ctx context.Context, file File, spoolPath string) (*Spool, error) {
 	if err != nil {
 		return nil, file.failure(err)
 	}
+	writer.settleNames(file.Path)
 	return &writer.Spool, closeErr
 }
 

@@ -62,7 +62,7 @@ func readJSONLines(ctx context.Context, file File, writer *spoolWriter) (err err
 	if err != nil {
 		return err
 	}
-	writer.setHeader(file.Path, names)
+	writer.setHeader(names)
 	row := make([]cell, len(names))
 	return eachObject(ctx, file, func(_ int, members []member) error {
 		clear(row)

@@ -18,7 +18,9 @@ import (
 type Spool struct {
 	Path    string
 	Columns []Column
-	Rows    int64
+	// Fields counts the values on a line. Any beyond Columns are NULL in every row.
+	Fields int
+	Rows   int64
 	// LongestRow is in bytes. Multiline is set if some value has a line break.
 	LongestRow int
 	Multiline  bool
@@ -80,19 +82,30 @@ func (w *spoolWriter) warn(format string, args ...any) {
 	w.Warnings = append(w.Warnings, fmt.Sprintf(format, args...))
 }
 
-// setHeader names the columns. Names must differ in more than case, so the
-// repeats get a number: by spelling first, which does not depend on column order.
-func (w *spoolWriter) setHeader(path string, names []string) {
-	order := make([]int, len(names))
-	written := map[string]bool{}
+func (w *spoolWriter) setHeader(names []string) {
+	w.Fields, w.Columns = len(names), make([]Column, len(names))
 	for i, name := range names {
-		order[i], written[strings.ToLower(name)] = i, true
+		w.Columns[i].Name = name
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(names[a], names[b]) })
-	w.Columns = make([]Column, len(names))
-	taken := map[string]bool{"": true}
+}
+
+// settleNames runs after the last row. Names must differ in more than case, so
+// repeats get a number: by spelling first, which does not depend on column order.
+func (w *spoolWriter) settleNames(path string) {
+	// A separator at the end of every line makes no column.
+	for n := len(w.Columns); n > 1 && w.Columns[n-1].Name == "" && w.Columns[n-1].origins == null; n-- {
+		w.Columns = w.Columns[:n-1]
+	}
+	order := make([]int, len(w.Columns))
+	written := map[string]bool{}
+	for i, column := range w.Columns {
+		order[i], written[strings.ToLower(strings.TrimSpace(column.Name))] = i, true
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(w.Columns[a].Name, w.Columns[b].Name) })
+	taken, trimmed := map[string]bool{"": true}, false
 	for _, i := range order {
-		name := names[i]
+		name := strings.TrimSpace(w.Columns[i].Name)
+		trimmed = trimmed || name != w.Columns[i].Name
 		if taken[strings.ToLower(name)] || strings.Contains(name, "\x00") {
 			stem := cmp.Or(strings.ReplaceAll(name, "\x00", "_"), fmt.Sprint("column", i+1))
 			name = stem
@@ -102,6 +115,9 @@ func (w *spoolWriter) setHeader(path string, names []string) {
 			w.warn("column %d of %s has an empty or repeated name, and is called %q here", i+1, path, name)
 		}
 		w.Columns[i].Name, taken[strings.ToLower(name)] = name, true
+	}
+	if trimmed {
+		w.warn("%s has spaces around column names, which were dropped", path)
 	}
 }
 
@@ -116,7 +132,8 @@ func (w *spoolWriter) add(row []cell) {
 	if w.blank != "" && !w.blankWarned {
 		w.Warnings, w.blankWarned = append(w.Warnings, w.blank), true
 	}
-	line := append(w.line[:0], '0')
+	line := w.line[:0]
+	line = append(line, '0')
 	for i, c := range row {
 		line = append(line, ',')
 		if c.origin == null {

@@ -31,7 +31,7 @@ func ParseMoment(text string) (Moment, bool) {
 		clock, fraction, _ := strings.Cut(clock, ".")
 		clockLayout, zoneLayout := clockLayouts[len(clock)], zoneLayouts[len(zone)]
 		// time.Parse would drop a tenth digit without a word.
-		if clockLayout == "" || len(fraction) > 9 || !strings.Contains(" T", text[dateLength:dateLength+1]) {
+		if clockLayout == "" || len(fraction) > 9 || text[dateLength] != ' ' && text[dateLength] != 'T' {
 			return Moment{}, false
 		}
 		layout += text[dateLength:dateLength+1] + clockLayout + zoneLayout

@@ -131,6 +131,9 @@ func typeColumns(spool, otherSpool *datafile.Spool, other rows.Table, partners m
 // load copies a spool into a work table, with no guessing left to DuckDB.
 func (e *Engine) load(ctx context.Context, spool *datafile.Spool, typed []datafile.Typed, table *rows.Table) (err error) {
 	fields, selected := []string{"lead: 'VARCHAR'"}, make([]string, len(typed))
+	for i := range max(spool.Fields, len(typed)) {
+		fields = append(fields, fmt.Sprintf("c%d: 'VARCHAR'", i))
+	}
 	for i, column := range typed {
 		value := fmt.Sprint("r.c", i)
 		switch {
@@ -139,7 +142,6 @@ func (e *Engine) load(ctx context.Context, spool *datafile.Spool, typed []datafi
 		case column.Exponents && column.Kind == rows.Number && column.Type != "DOUBLE":
 			value = call(numberFunction, value)
 		}
-		fields = append(fields, fmt.Sprintf("c%d: 'VARCHAR'", i))
 		selected[i] = cast(value, column.Type) + " AS " + identifier(column.Name)
 		table.Columns[i] = column.Column
 	}

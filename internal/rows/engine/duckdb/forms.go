@@ -162,9 +162,10 @@ func (f former) nestedForms(a, b operand) (formA, formB string, ok bool) {
 			return call("list_sort", transform(call("map_entries", o.value), element, form))
 		}
 		return sorted(a, formA), sorted(b, formB), ok
+	default:
+		formA, formB, ok = f.fieldForms(a, b)
+		return unlessNull(a, formA), unlessNull(b, formB), ok
 	}
-	formA, formB, ok = f.fieldForms(a, b)
-	return unlessNull(a, formA), unlessNull(b, formB), ok
 }
 
 func transform(list, element, form string) string {
