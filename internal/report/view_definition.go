@@ -1,0 +1,122 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/diff"
+)
+
+// definitionView sets the two sides of an object next to each other.
+type definitionView struct {
+	// Source or Target is nil where that side lacks the object.
+	Source *definitionSide `json:"source"`
+	Target *definitionSide `json:"target"`
+	// Columns is set unless a side is a module, and Edits otherwise.
+	Columns []columnPairView `json:"columns,omitempty"`
+	// Each edit is a range of the source's lines and the range that the target has in its place.
+	Edits [][4]int `json:"edits,omitempty"`
+}
+
+type definitionSide struct {
+	Place string `json:"place"`
+	// Lines are a module's text, or a table's columns.
+	Lines []string `json:"lines"`
+}
+
+// columnPairView holds positions in each side's Lines, counted from 1; 0 is absent.
+type columnPairView struct {
+	Source  int  `json:"source,omitempty"`
+	Target  int  `json:"target,omitempty"`
+	Differs bool `json:"differs,omitempty"`
+}
+
+// newDefinitionView has nothing for an object that was not compared: unmarked lines would read as equal.
+func newDefinitionView(change *diff.Change, casing schema.Casing) *definitionView {
+	if change.Action == diff.Unknown {
+		return nil
+	}
+	source, sourceKeys := newDefinitionSide(change.Source, change.Name)
+	target, targetKeys := newDefinitionSide(change.Target, change.Name)
+	if source == nil && target == nil {
+		return nil
+	}
+	view := &definitionView{Source: source, Target: target}
+	if sourceKeys == nil && targetKeys == nil {
+		view.Columns = columnPairs(change, casing)
+		return view
+	}
+	if sourceKeys == nil || targetKeys == nil {
+		view.Edits = [][4]int{{0, source.length(), 0, target.length()}}
+		return view
+	}
+	for _, d := range lcs.DiffLines(sourceKeys, targetKeys) {
+		view.Edits = append(view.Edits, [4]int{d.Start, d.End, d.ReplStart, d.ReplEnd})
+	}
+	return view
+}
+
+// newDefinitionSide also returns the keys by which a module's lines compare.
+func newDefinitionSide(object *schema.Object, name schema.Name) (side *definitionSide, keys []string) {
+	if object == nil || object.Table == nil && object.Module == nil {
+		return nil, nil
+	}
+	side = &definitionSide{Place: Printable(object.At.WholeLine().String()), Lines: []string{}}
+	if object.Module == nil {
+		for _, column := range object.Table.Columns {
+			side.Lines = append(side.Lines, Printable(column.Name)+"\t"+Printable(column.Shape()))
+		}
+		return side, nil
+	}
+	side.Lines, keys = moduleLines(object, name)
+	for i, line := range side.Lines {
+		side.Lines[i] = strings.TrimSuffix(line, "\n")
+	}
+	return side, keys
+}
+
+func (s *definitionSide) length() int {
+	if s == nil {
+		return 0
+	}
+	return len(s.Lines)
+}
+
+// columnPairs follows the source's order, and keeps a column that only the target has behind its neighbour there.
+func columnPairs(change *diff.Change, casing schema.Casing) []columnPairView {
+	source, target := tableColumns(change.Source), tableColumns(change.Target)
+	differs := map[*schema.Column]bool{}
+	for _, column := range change.Columns {
+		differs[column.Source] = true
+	}
+	unpaired := make(map[string]int, len(target))
+	for i, column := range target {
+		unpaired[casing.Fold(column.Name)] = i + 1
+	}
+	pairs := make([]columnPairView, len(source))
+	for i := range source {
+		name := casing.Fold(source[i].Name)
+		pairs[i] = columnPairView{Source: i + 1, Target: unpaired[name], Differs: unpaired[name] == 0 || differs[&source[i]]}
+		delete(unpaired, name)
+	}
+	previous := -1
+	for position := 1; position <= len(target); position++ {
+		at := slices.IndexFunc(pairs, func(pair columnPairView) bool { return pair.Target == position })
+		if at < 0 {
+			at = previous + 1
+			pairs = slices.Insert(pairs, at, columnPairView{Target: position, Differs: true})
+		}
+		previous = at
+	}
+	return pairs
+}
+
+func tableColumns(object *schema.Object) []schema.Column {
+	if object == nil || object.Table == nil {
+		return nil
+	}
+	return object.Table.Columns
+}

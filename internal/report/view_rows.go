@@ -1,0 +1,188 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/rows"
+)
+
+// TableDiffView is a row comparison as the page draws it.
+type TableDiffView struct {
+	viewHead
+	Warnings []string    `json:"warnings"`
+	Source   rowSideView `json:"source"`
+	Target   rowSideView `json:"target"`
+	// Columns has the key first, and none of the other columns that the user left out.
+	Columns  []rowColumnView  `json:"columns"`
+	Matching int64            `json:"matching"`
+	Changed  int64            `json:"changed"`
+	Sample   []changedRowView `json:"sample"`
+}
+
+type rowSideView struct {
+	Name   string    `json:"name"`
+	Label  string    `json:"label"`
+	Rows   int64     `json:"rows"`
+	Only   int64     `json:"only"`
+	Sample []rowView `json:"sample"`
+}
+
+type rowColumnView struct {
+	// Source or Target is nil where that side lacks the column.
+	Source      *sideColumnView `json:"source"`
+	Target      *sideColumnView `json:"target"`
+	Key         bool            `json:"key"`
+	Compared    bool            `json:"compared"`
+	NotCompared bool            `json:"not_compared"`
+	Retyped     bool            `json:"retyped"`
+	// Changed counts the pairs of rows that differ in the column.
+	Changed int64 `json:"changed"`
+}
+
+type sideColumnView struct {
+	Name    string `json:"name"`
+	Type    string `json:"type"`
+	Numeric bool   `json:"numeric"`
+	// Only marks a column that counts as missing from the other side.
+	Only bool `json:"only"`
+
+	position int
+}
+
+// rowView has a value for each of the view's columns: text, since JavaScript would round a number, or nil.
+type rowView []*string
+
+type changedRowView struct {
+	Source rowView `json:"source"`
+	Target rowView `json:"target"`
+	// Differing holds positions in the view's columns.
+	Differing []int `json:"differing"`
+}
+
+// NewTableDiffView describes r.
+func NewTableDiffView(r *rows.Result) TableDiffView {
+	short := *r
+	short.Source.Label, short.Target.Label = distinctParts(r.Source.Label, r.Target.Label)
+	r = &short
+
+	view := TableDiffView{
+		viewHead: rowsHead(r), Warnings: printableAll(r.Warnings), Columns: rowColumnViews(r),
+		Matching: r.FullMatches, Changed: r.ChangedPairs(), Sample: []changedRowView{},
+	}
+	var source, target []*sideColumnView
+	for _, column := range view.Columns {
+		source, target = append(source, column.Source), append(target, column.Target)
+	}
+	view.Source, view.Target = newRowSideView(r.Source, source), newRowSideView(r.Target, target)
+	for _, row := range r.Changed {
+		changed := changedRowView{Source: newRowView(row.Source, source), Target: newRowView(row.Target, target), Differing: []int{}}
+		for i, column := range view.Columns {
+			if column.Compared && row.Differs(rows.Pair{Source: column.Source.position, Target: column.Target.position}) {
+				changed.Differing = append(changed.Differing, i)
+			}
+		}
+		view.Sample = append(view.Sample, changed)
+	}
+	return view
+}
+
+func rowsHead(r *rows.Result) viewHead {
+	// The terminal's opening lines are the verdict, then what it covers.
+	opening := rowsText{Result: r}
+	opening.verdict()
+	lines := strings.Split(strings.TrimSuffix(opening.out.String(), "\n"), "\n")
+
+	var missed []string
+	for _, pair := range r.NotCompared {
+		source, target := r.Source.Columns[pair.Source], r.Target.Columns[pair.Target]
+		missed = append(missed, fmt.Sprintf("The values of column %s (%s in %s, %s in %s).", source.Name, source.Type, r.Source.Label, target.Type, r.Target.Label))
+	}
+	if !r.Complete() && missed == nil {
+		missed = []string{"The rows: the sides have no column in common."}
+	}
+	head := viewHead{
+		Outcome: outcomeOf(r.ColumnDifferences() > 0 || r.RowDifferences() > 0, r.Identical(), r.Source.Rows+r.Target.Rows == 0),
+		Verdict: lines[0], Scope: lines[1:], NotCompared: printableAll(missed),
+	}
+	if head.Outcome == outcomeEmpty {
+		head.Verdict = Printable(fmt.Sprintf("%s and %s have the same columns, and no rows to compare.", r.Source.Label, r.Target.Label))
+	}
+	return head
+}
+
+func rowColumnViews(r *rows.Result) []rowColumnView {
+	changed := map[rows.Pair]int64{}
+	pairs := slices.Clone(r.Key)
+	for _, column := range r.Compared {
+		changed[column.Pair] = r.Pairs - column.Matches
+		if !slices.Contains(r.Key, column.Pair) {
+			pairs = append(pairs, column.Pair)
+		}
+	}
+	columns := []rowColumnView{}
+	for _, pair := range append(pairs, r.NotCompared...) {
+		count, compared := changed[pair]
+		columns = append(columns, rowColumnView{
+			Source: newSideColumnView(r.Source, pair.Source), Target: newSideColumnView(r.Target, pair.Target),
+			Key: slices.Contains(r.Key, pair), Compared: compared, Changed: count,
+			NotCompared: slices.Contains(r.NotCompared, pair), Retyped: slices.Contains(r.Retyped, pair),
+		})
+	}
+	sourceKey, targetKey := keyColumns(r)
+	for _, column := range r.Source.OnlyColumns {
+		if !slices.Contains(sourceKey, column) {
+			columns = append(columns, rowColumnView{Source: newSideColumnView(r.Source, column)})
+		}
+	}
+	for _, column := range r.Target.OnlyColumns {
+		if !slices.Contains(targetKey, column) {
+			columns = append(columns, rowColumnView{Target: newSideColumnView(r.Target, column)})
+		}
+	}
+	return columns
+}
+
+func newSideColumnView(side rows.Side, position int) *sideColumnView {
+	column := side.Columns[position]
+	return &sideColumnView{
+		Name: column.Name, Type: column.Type, Numeric: column.Kind == rows.Number,
+		Only: slices.Contains(side.OnlyColumns, position), position: position,
+	}
+}
+
+func newRowSideView(side rows.Side, columns []*sideColumnView) rowSideView {
+	view := rowSideView{Name: Printable(side.Name), Label: Printable(side.Label), Rows: side.Rows, Only: side.OnlyRows, Sample: []rowView{}}
+	for _, row := range side.Sample {
+		view.Sample = append(view.Sample, newRowView(row, columns))
+	}
+	return view
+}
+
+func newRowView(row rows.Row, columns []*sideColumnView) rowView {
+	values := make(rowView, len(columns))
+	for i, column := range columns {
+		if column != nil && !row[column.position].Null {
+			values[i] = &row[column.position].Text
+		}
+	}
+	return values
+}
+
+// namePart is a separator, or what lies between two of them. Quotes keep a part whole.
+var namePart = regexp.MustCompile(`[./:]|(?:"[^"]*"|[^./:])+`)
+
+// distinctParts drops the parts that two names share at either end, so that
+// dev.sales.orders and prod.sales.orders read as dev and prod.
+func distinctParts(a, b string) (string, string) {
+	x, y := namePart.FindAllString(a, -1), namePart.FindAllString(b, -1)
+	for len(x) > 2 && len(y) > 2 && slices.Equal(x[len(x)-2:], y[len(y)-2:]) {
+		x, y = x[:len(x)-2], y[:len(y)-2]
+	}
+	for len(x) > 2 && len(y) > 2 && slices.Equal(x[:2], y[:2]) {
+		x, y = x[2:], y[2:]
+	}
+	return strings.Join(x, ""), strings.Join(y, "")
+}

@@ -1,0 +1,97 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/diff"
+)
+
+// schemaView is a schema comparison as report.html draws it.
+type schemaView struct {
+	viewHead
+	Source  schemaSideView `json:"source"`
+	Target  schemaSideView `json:"target"`
+	Script  string         `json:"script"`
+	Changes []changeView   `json:"changes"`
+	Notes   []string       `json:"notes"`
+}
+
+type schemaSideView struct {
+	Label    string   `json:"label"`
+	Contents []string `json:"contents"`
+}
+
+type changeView struct {
+	Kind        schema.Kind `json:"kind"`
+	Name        string      `json:"name"`
+	Action      diff.Action `json:"action"`
+	Cosmetic    bool        `json:"cosmetic,omitempty"`
+	Destructive bool        `json:"destructive,omitempty"`
+	// Placement is where the script has the change.
+	Placement  string          `json:"placement"`
+	Details    []string        `json:"details"`
+	Cautions   []string        `json:"cautions,omitempty"`
+	Definition *definitionView `json:"definition,omitempty"`
+}
+
+func newSchemaView(c *app.Comparison) schemaView {
+	stats := c.Script.Stats
+	view := schemaView{
+		viewHead: viewHead{
+			Outcome:     outcomeOf(c.Differences() > 0, c.Complete(), c.Source.Empty() && c.Target.Empty()),
+			Verdict:     schemaVerdict(c),
+			NotCompared: printableAll(slices.Concat(gapSentences(c), unknownSentences(c))),
+			Scope: printableAll(slices.Concat([]string{
+				fmt.Sprintf("This is what %s needs to match %s. %s %s", c.Target.Label, c.Source.Label, targetKindSentence(c), casingSentence(c)),
+			}, requestNotes(c), []string{outOfScope})),
+		},
+		Source: newSchemaSideView(c.Source),
+		Target: newSchemaSideView(c.Target),
+		Script: fmt.Sprintf("%s has %s live, %s held and %s by hand. A live step runs as it stands, a held one is commented out at the end, and one by hand is a note.",
+			app.ScriptFile, counted(stats.Statements, "step"), thousands(stats.Commented), thousands(stats.Manual)),
+		Changes: make([]changeView, len(c.Changes)),
+	}
+	view.Notes = slices.DeleteFunc(printableAll(schemaNotes(c)), func(note string) bool { return slices.Contains(view.Scope, note) })
+	cautions := cautionsByChange(c)
+	for i, change := range c.Changes {
+		outcome := c.Outcomes[change]
+		view.Changes[i] = changeView{
+			Kind: change.Kind, Name: Printable(change.Name.String()), Action: change.Action,
+			Cosmetic: change.Cosmetic != "", Destructive: outcome.Destructive, Placement: placement(outcome),
+			Details: printableAll(change.Details), Cautions: printableAll(cautions[change]),
+			Definition: newDefinitionView(change, c.Casing),
+		}
+	}
+	return view
+}
+
+func newSchemaSideView(side diff.Side) schemaSideView {
+	view := schemaSideView{Label: Printable(side.Label), Contents: []string{counted(side.Count(schema.KindSchema), "schema")}}
+	for _, kind := range objectKinds {
+		view.Contents = append(view.Contents, counted(side.Count(kind), string(kind)))
+	}
+	return view
+}
+
+// cautionsByChange gathers each change's hazards, and why it waits if it does.
+func cautionsByChange(c *app.Comparison) map[*diff.Change][]string {
+	cautions := map[*diff.Change][]string{}
+	for _, step := range c.Plan.Steps() {
+		var reasons []string
+		if step.WaitsFor != nil && step.WaitsFor.Change != step.Change {
+			reasons = append(reasons, "waits for "+step.WaitsFor.Describe())
+		}
+		for _, hazard := range step.Hazards {
+			reasons = append(reasons, hazard.Message)
+		}
+		for _, reason := range reasons {
+			if !slices.Contains(cautions[step.Change], reason) {
+				cautions[step.Change] = append(cautions[step.Change], reason)
+			}
+		}
+	}
+	return cautions
+}
