@@ -112,7 +112,7 @@ func (c *comparer) planShared(pair Pair) {
 	switch {
 	case obstacle != "":
 		r.NotCompared = append(r.NotCompared, pair)
-		c.warn("column %q was not compared: %s; cast it in a view, or leave it out with --ignore-column", source.Name, obstacle)
+		c.warn("column %q was not compared: %s; write it in another form, or leave it out with --ignore-column", source.Name, obstacle)
 		return
 	case r.Key == nil:
 		c.plan.keys = append(c.plan.keys, plannedColumn{pair, comparison})

@@ -208,3 +208,19 @@ func TestPathsAreNotPatterns(t *testing.T) {
 		expectIdentical(t, files("id", clean, filepath.Join(dir, name)))
 	}
 }
+
+// DuckDB renames the second of two such columns, so their order would decide how they pair.
+func TestParquetNamesThatDifferInCaseAreNotCompared(t *testing.T) {
+	save := func(columns string) string {
+		path := filepath.Join(t.TempDir(), "draft.parquet")
+		runSQL(t, "", fmt.Sprintf("COPY (SELECT 1 AS id, %s) TO '%s'", columns, path))
+		content, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return write(t, "case.parquet", strings.ReplaceAll(string(content), "upper", "GRADE"))
+	}
+	if result := diff(t, files("id", save("1 AS grade, 2 AS upper"), save("1 AS upper, 2 AS grade"))); result.Complete() {
+		t.Errorf("the result claims to be complete:\n%s", asText(result))
+	}
+}

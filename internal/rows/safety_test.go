@@ -102,16 +102,33 @@ func TestDatabaseFaults(t *testing.T) {
 	}
 }
 
-// A view that names its catalog must not read the other file of the same name.
-func TestTwoDatabasesOfOneName(t *testing.T) {
-	script := func(id string) string {
-		return "CREATE TABLE s AS SELECT " + id + " AS id; CREATE VIEW v AS FROM shop.main.s"
+// shopWithViews saves a database whose view "named" refers to the catalog shop.
+// DuckDB 2.0 drops a view's own catalog from its text, so the file is made under another name.
+func shopWithViews(t *testing.T, name, id string) string {
+	t.Helper()
+	dir := t.TempDir()
+	runSQL(t, filepath.Join(dir, "draft.duckdb"), "CREATE TABLE s AS SELECT "+id+` AS id; CREATE VIEW plain AS FROM s;
+		ATTACH ':memory:' AS shop; CREATE TABLE shop.s AS FROM s; CREATE VIEW named AS FROM shop.main.s`)
+	if err := os.Rename(filepath.Join(dir, "draft.duckdb"), filepath.Join(dir, name)); err != nil {
+		t.Fatal(err)
 	}
-	r := tables(t, "id", script("1"))
-	r.Target.Database = tables(t, "id", script("2")).Source.Database
-	for _, r.Source.Name = range []string{"s", "v"} {
-		for _, r.Target.Name = range []string{"s", "v"} {
+	return filepath.Join(dir, name)
+}
+
+func TestViewsReadOnlyTheirOwnDatabase(t *testing.T) {
+	r := files("id", "", "")
+	r.Source.Database = shopWithViews(t, "shop.duckdb", "1")
+	namesake, renamed := shopWithViews(t, "shop.duckdb", "2"), shopWithViews(t, "copy.duckdb", "2")
+	names := []string{"s", "plain", "named"}
+	for _, r.Source.Name = range names {
+		for _, r.Target.Name = range names {
+			r.Target.Database = namesake
 			expect(t, r, "0/0/1/1")
+			if r.Target.Database = renamed; r.Target.Name == "named" {
+				expectFailure(t, r, fault.TableUnreadable, "its first name")
+			} else {
+				expect(t, r, "0/0/1/1")
+			}
 		}
 	}
 }

@@ -218,3 +218,10 @@ func TestLeniencyNeverAppliesToKeys(t *testing.T) {
 	r.Options = rows.Options{Tolerances: []string{"1"}}
 	expectFailure(t, r, fault.Usage, "needs a key")
 }
+
+func TestCollationsInsideNestedValuesDoNotApply(t *testing.T) {
+	view := func(name, text string) string {
+		return fmt.Sprintf("CREATE VIEW %s AS SELECT 1 AS id, NULL AS nothing, [v] AS list, {f: v} AS record FROM (SELECT '%s' COLLATE NOCASE AS v FROM range(2));", name, text)
+	}
+	contains(t, asJSON(t, expect(t, tables(t, "id", view("s", "a")+view("t", "A")), "2/0/0/0")), `"pct_match":{"nothing":100,"list":0,"record":0}`)
+}

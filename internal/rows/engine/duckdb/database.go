@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/rows"
@@ -72,20 +74,16 @@ func (e *Engine) openTables(ctx context.Context, sides [2]datafile.Side) (tables
 		if side.Database == "" {
 			continue
 		}
-		catalog := e.catalogOf(side.Database)
-		if catalog == "" {
-			catalog = catalogName(side.Database)
-			if _, taken := e.attached[catalog]; taken {
-				if err := e.moveAside(ctx, sides[0].Database, found[0], &tables[0]); err != nil {
-					return tables, err
-				}
-			}
+		var hideSource func() error
+		if len(e.attached) > 0 && e.catalogOf(side.Database) == "" {
+			hideSource = sync.OnceValue(func() error { return e.moveAside(ctx, sides[0].Database, found[0], &tables[0]) })
 		}
-		if err := e.attach(ctx, side.Database, catalog); err != nil {
+		if found[i], err = e.find(ctx, side, hideSource); err != nil {
 			return tables, err
 		}
-		if found[i], err = e.lookUp(ctx, side, catalog); err != nil {
-			return tables, err
+		// A subquery in a filter then finds the database's other tables.
+		if err := e.exec(ctx, "USE "+identifier(found[i].catalog)+".main"); err != nil {
+			return tables, unreadable(ctx, side.Label, err)
 		}
 		if tables[i], err = e.describe(ctx, side, found[i].relation()); err != nil {
 			return tables, err
@@ -93,12 +91,28 @@ func (e *Engine) openTables(ctx context.Context, sides [2]datafile.Side) (tables
 		if tables[i].PrimaryKey, err = e.primaryKey(ctx, found[i]); err != nil {
 			return tables, unreadable(ctx, side.Label, err)
 		}
-		// A subquery in a filter then finds the database's other tables.
-		if err := e.exec(ctx, "USE "+identifier(catalog)+".main"); err != nil {
-			return tables, unreadable(ctx, side.Label, err)
-		}
 	}
 	return tables, nil
+}
+
+// find opens a side's database and looks its table up. If another database is
+// open, hideOther is called when that one's name is needed, or when a view could
+// reach into it, as a view in a renamed copy of that file would.
+func (e *Engine) find(ctx context.Context, side datafile.Side, hideOther func() error) (entry, error) {
+	catalog := cmp.Or(e.catalogOf(side.Database), catalogName(side.Database))
+	if _, taken := e.attached[catalog]; taken && hideOther != nil {
+		if err := hideOther(); err != nil {
+			return entry{}, err
+		}
+	}
+	if err := e.attach(ctx, side.Database, catalog); err != nil {
+		return entry{}, err
+	}
+	found, err := e.lookUp(ctx, side, catalog)
+	if err == nil && found.view && hideOther != nil {
+		err = hideOther()
+	}
+	return found, err
 }
 
 func (e *Engine) catalogOf(path string) string {
@@ -112,8 +126,7 @@ func (e *Engine) catalogOf(path string) string {
 	return ""
 }
 
-// moveAside frees a catalog's name for a second file that is called the same.
-// A view is copied first: by naming its catalog, it would read the other side's rows.
+// moveAside takes a catalog's name out of use. A view is copied first, since it may need that name.
 func (e *Engine) moveAside(ctx context.Context, path string, found entry, table *rows.Table) (err error) {
 	if found.view {
 		if table.Relation, err = e.stage(ctx, "SELECT * FROM "+table.Relation); err != nil {

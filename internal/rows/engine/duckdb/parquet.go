@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,34 +17,87 @@ import (
 )
 
 func (e *Engine) openParquet(ctx context.Context, side datafile.Side) (rows.Table, error) {
-	path := pathLiteral(e.plainPath(side.File.Path))
-	// Without the option, a folder such as day=1 would add or overwrite a column.
-	table, err := e.describe(ctx, side, "read_parquet("+path+", hive_partitioning = false)")
-	var schema []rows.Row
-	if err == nil {
-		schema, err = e.query(ctx, "SELECT num_children, precision, type FROM parquet_schema("+path+") ORDER BY column_id")
-	}
+	table, err := e.describeParquet(ctx, side, pathLiteral(e.plainPath(side.File.Path)))
+	return table, classify(ctx, err, fault.New(fault.FileUnreadable,
+		"cannot read %s: it is damaged, cut short, encrypted or not a Parquet file; write or copy it again", side.File.Path))
+}
+
+func readParquet(path, int96As string) string {
+	// Without hive_partitioning off, a folder such as day=1 would add or overwrite a column.
+	return fmt.Sprintf("read_parquet(%s, hive_partitioning = false, int96_as = %s)", path, literal(int96As))
+}
+
+// describeParquet also finds the columns that DuckDB would round or rename without a word.
+func (e *Engine) describeParquet(ctx context.Context, side datafile.Side, path string) (rows.Table, error) {
+	stored, err := e.storedColumns(ctx, path)
 	if err != nil {
-		return table, classify(ctx, err, fault.New(fault.FileUnreadable,
-			"cannot read %s: it is damaged, cut short, encrypted or not a Parquet file; write or copy it again", side.File.Path))
+		return rows.Table{}, err
 	}
+	int96As := "timestamp"
+	fine, far, err := e.surveyInt96(ctx, path, stored)
+	if err != nil {
+		return rows.Table{}, err
+	}
+	if len(fine) > 0 && !far {
+		int96As, fine = "timestamp_ns", nil
+	}
+	table, err := e.describe(ctx, side, readParquet(path, int96As))
+	for i := range min(len(table.Columns), len(stored)) {
+		switch column := &table.Columns[i]; {
+		case stored[i].tooWide:
+			column.Lossy = "it holds decimals of more than 38 digits, which can only be read as floats"
+		case slices.Contains(fine, i):
+			column.Lossy = "its file has INT96 timestamps with both nanoseconds and distant years, which no one type holds"
+		case stored[i].name != "" && stored[i].name != column.Name:
+			column.Lossy = fmt.Sprintf("%s has another column called %q, so its partner cannot be told", side.Label, stored[i].name)
+		}
+	}
+	return table, err
+}
+
+// storedColumn is what a Parquet file's own schema says of a column and all that is nested in it.
+type storedColumn struct {
+	name           string
+	tooWide, int96 bool
+}
+
+func (e *Engine) storedColumns(ctx context.Context, path string) (columns []storedColumn, err error) {
 	// The schema is a tree in depth-first order, under one root.
-	column, pending := -1, 0
-	for _, node := range schema[1:] {
+	nodes, err := e.query(ctx, "SELECT name, num_children, precision, type FROM parquet_schema("+path+") WHERE column_id > 0 ORDER BY column_id")
+	pending := 0
+	for _, node := range nodes {
 		if pending == 0 {
-			column, pending = column+1, 1
+			columns, pending = append(columns, storedColumn{name: node[0].Text}), 1
 		}
-		children, _ := strconv.Atoi(node[0].Text)
+		children, _ := strconv.Atoi(node[1].Text)
+		precision, _ := strconv.Atoi(node[2].Text)
 		pending += children - 1
-		if precision, _ := strconv.Atoi(node[1].Text); precision > maxPrecision && column < len(table.Columns) {
-			table.Columns[column].Lossy = "it holds decimals of more than 38 digits, which can only be read as floats"
-		}
-		if node[2].Text == "INT96" && column < len(table.Columns) {
-			table.Warnings = append(table.Warnings,
-				fmt.Sprintf("column %q of %s holds INT96 timestamps, which were read to the microsecond", table.Columns[column].Name, side.Label))
-		}
+		column := &columns[len(columns)-1]
+		column.tooWide = column.tooWide || precision > maxPrecision
+		column.int96 = column.int96 || node[3].Text == "INT96"
 	}
-	return table, nil
+	return columns, err
+}
+
+// surveyInt96 finds the INT96 columns that are finer than a microsecond, and
+// whether any has a year that TIMESTAMP_NS may not reach. Their text is searched, since they can be nested.
+func (e *Engine) surveyInt96(ctx context.Context, path string, stored []storedColumn) (fine []int, far bool, err error) {
+	const fineTime, farDate = `:\d\d\.\d{7}`, `'date': '?(0|1[0-6]|22[6-9]|2[3-9]|[3-9]|\d{5}|[\d-]+ \(BC)`
+	for i, column := range stored {
+		if !column.int96 {
+			continue
+		}
+		found, err := e.query(ctx, fmt.Sprintf("SELECT bool_or(regexp_matches(v, %s)), bool_or(regexp_matches(v, %s)) FROM (SELECT CAST(#%d AS VARCHAR) AS v FROM %s)",
+			literal(fineTime), literal(farDate), i+1, readParquet(path, "struct")))
+		if err != nil {
+			return nil, false, err
+		}
+		if found[0][0].Text == "true" {
+			fine = append(fine, i)
+		}
+		far = far || found[0][1].Text == "true"
+	}
+	return fine, far, nil
 }
 
 // plainPath links to a file whose path DuckDB would split at a backslash.
