@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
@@ -13,6 +14,7 @@ import (
 type TableDiffView struct {
 	viewHead
 	Warnings []string    `json:"warnings"`
+	Ignored  []string    `json:"ignored"`
 	Source   rowSideView `json:"source"`
 	Target   rowSideView `json:"target"`
 	// Columns has the key first, and none of the other columns that the user left out.
@@ -69,8 +71,8 @@ func NewTableDiffView(r *rows.Result) TableDiffView {
 	r = &short
 
 	view := TableDiffView{
-		viewHead: rowsHead(r), Warnings: printableAll(r.Warnings), Columns: rowColumnViews(r),
-		Matching: r.FullMatches, Changed: r.ChangedPairs(), Sample: []changedRowView{},
+		viewHead: rowsHead(r), Warnings: printableAll(r.Warnings), Ignored: printableAll(r.Ignored),
+		Columns: rowColumnViews(r), Matching: r.FullMatches, Changed: r.ChangedPairs(), Sample: []changedRowView{},
 	}
 	var source, target []*sideColumnView
 	for _, column := range view.Columns {
@@ -184,5 +186,10 @@ func distinctParts(a, b string) (string, string) {
 	for len(x) > 2 && len(y) > 2 && slices.Equal(x[:2], y[:2]) {
 		x, y = x[2:], y[2:]
 	}
-	return strings.Join(x, ""), strings.Join(y, "")
+	shortA, shortB := strings.Join(x, ""), strings.Join(y, "")
+	// "2 and 3 differ" names nothing.
+	if !strings.ContainsFunc(shortA, unicode.IsLetter) || !strings.ContainsFunc(shortB, unicode.IsLetter) {
+		return a, b
+	}
+	return shortA, shortB
 }

@@ -1,11 +1,13 @@
 /** @import { ChangedRow, Column, Role, RowsView, SideColumn } from "./types.js" */
-import { button, el, fill, paged, section } from "./dom.js";
+import { button, byId, el, fill, paged, section } from "./dom.js";
 import { columnName, roles } from "./rows-summary.js";
 import { identifier, value } from "./value.js";
 import { tag } from "./verdict.js";
 import { counted, thousands } from "./words.js";
 
 const rowsAtFirst = 50;
+// The width that a column is taken to need, in pixels.
+const usualColumnWidth = 130;
 
 /**
  * The changed pairs, or those of them that differ in the opened column.
@@ -24,7 +26,7 @@ export function changedRows(view, opened, open) {
   const few = [...leading, ...rest.filter((at) => differing.has(at))];
 
   const body = el("div");
-  const everyColumn = el("input", { type: "checkbox", id: "every-column" });
+  const everyColumn = el("input", { type: "checkbox", id: "every-column", checked: positions.length * usualColumnWidth < byId("result").clientWidth });
   const draw = () => fill(body, pairsTable(view, rows, everyColumn.checked ? [...leading, ...rest] : few));
   everyColumn.addEventListener("change", draw);
   if (rows.length > 0) draw();

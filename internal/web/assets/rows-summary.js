@@ -29,7 +29,11 @@ export function schemaChanges(view) {
       if (own?.only) changes.push({ label: tag(role, `only in ${view[role].label}`), name: own.name, [role]: own.type });
     }
   }
-  if (changes.length === 0) return section("schema", "Schema", el("span", { class: "muted" }, "No difference in the columns in scope."));
+  const leftOut = view.ignored.length > 0 && el("details", { id: "left-out" },
+    el("summary", {}, `${counted(view.ignored.length, "column")} left out`), el("code", {}, view.ignored.join(", ")));
+  if (changes.length === 0) {
+    return section("schema", "Schema", el("span", { class: "muted" }, leftOut ? "No difference in the columns in scope." : "No difference."), leftOut);
+  }
 
   const body = el("tbody");
   const more = paged(body, changes, (change) => el("tr", {},
@@ -40,7 +44,7 @@ export function schemaChanges(view) {
   return section("schema", "Schema", el("span", { class: "muted" }, counted(changes.length, "column")),
     el("div", { class: "scroll" },
       el("table", { class: "list" }, el("thead", {}, el("tr", {}, titles.map((title) => el("th", { scope: "col" }, title)))), body)),
-    more);
+    more, leftOut);
 }
 
 /** @param {RowsView} view */

@@ -98,12 +98,13 @@ const actionTones = { add: "source", drop: "target", unknown: "danger" };
 function changeItem(view, change, open) {
   const action = actionWords(view, change);
   const details = change.details.filter((detail) => detail !== action);
-  const [mark] = marks(change);
+  const shownMarks = marks(change).filter((mark) => mark !== "caution" || !change.destructive);
   const item = el("details", { class: "change", open },
     el("summary", {},
       el("span", { class: "kind muted" }, change.kind),
       el("span", { class: "subject" }, el("code", {}, change.name), el("span", { class: "gist muted" }, details.join("; "))),
-      el("span", { class: "marks" }, mark && tag(mark === "destructive" ? "danger" : "plain", mark), tag(actionTones[change.action] ?? "changed", action)),
+      el("span", { class: "marks" },
+        shownMarks.map((mark) => tag(mark === "destructive" ? "danger" : "plain", mark)), tag(actionTones[change.action] ?? "changed", action)),
       el("span", { class: "placement muted", title: "Where the script has it" }, change.placement === "none" ? "no step" : change.placement)));
 
   function drawBody() {
@@ -112,7 +113,7 @@ function changeItem(view, change, open) {
     item.append(el("div", { class: "change-body" },
       said.length > 0 && el("ul", {}, said.map((detail) => el("li", {}, sentence(detail)))),
       change.cautions && el("div", { class: "notice" },
-        el("h3", {}, "Before you run the script"), el("ul", {}, change.cautions.map((caution) => el("li", {}, caution)))),
+        el("h3", {}, "Before you run the script"), el("ul", {}, change.cautions.map((caution) => el("li", {}, sentence(caution))))),
       change.definition && el("div", { class: "scroll" }, sideBySide(view, change.definition))));
   }
   item.addEventListener("toggle", drawBody);

@@ -7,6 +7,7 @@ import { counted } from "./words.js";
 const contextLines = 3;
 // Folding fewer lines than this would save no room.
 const shortestFold = 6;
+const mostLineTrials = 10_000;
 
 /**
  * Sets an object's two definitions side by side, or shows the one that exists.
@@ -37,7 +38,7 @@ export function sideBySide(view, definition) {
   return el("table", { class: present.length === 2 ? "definition both" : "definition" },
     el("colgroup", {}, present.flatMap(() => [el("col", { class: "gutter" }), el("col")])),
     el("thead", {}, el("tr", {}, present.map((role) =>
-      el("th", { scope: "colgroup", colspan: 2 }, tag(role, view[role].label), " ", el("span", { class: "muted" }, definition[role]?.place))))),
+      el("th", { scope: "colgroup", colspan: 2 }, tag(role, view[role].label), " ", el("span", { class: "place muted" }, definition[role]?.place))))),
     body);
 }
 
@@ -49,11 +50,31 @@ function linePairs({ source, target, edits = [] }) {
   let [s, t] = [0, 0];
   for (const [sourceStart, sourceEnd, , targetEnd] of [...edits, [sourceLength, sourceLength, targetLength, targetLength]]) {
     while (s < sourceStart) pairs.push({ source: ++s, target: ++t });
+    const lead = bestLead(source?.lines.slice(s, sourceEnd) ?? [], target?.lines.slice(t, targetEnd) ?? []);
+    for (let n = 0; n < Math.abs(lead); n++) pairs.push(lead > 0 ? { source: ++s, differs: true } : { target: ++t, differs: true });
     while (s < sourceEnd || t < targetEnd) {
       pairs.push({ source: s < sourceEnd ? ++s : undefined, target: t < targetEnd ? ++t : undefined, differs: true });
     }
   }
   return pairs;
+}
+
+/**
+ * Slides the shorter of two changed blocks along the longer, to where their lines share the most words.
+ * @param {string[]} source
+ * @param {string[]} target
+ * @returns {number} how many of the source's lines come first; if negative, how many of the target's
+ */
+function bestLead(source, target) {
+  if (source.length < target.length) return -bestLead(target, source);
+  if (source.length * target.length > mostLineTrials) return 0;
+  const [long, short] = [source, target].map((lines) => lines.map((line) => line.toLowerCase().match(/[\p{L}\p{N}_]+/gu) ?? [""]));
+  let [best, bestScore] = [0, 0];
+  for (let lead = 0; lead + short.length <= long.length; lead++) {
+    const score = short.reduce((sum, words, at) => sum + words.filter((word) => long[lead + at].includes(word)).length, 0);
+    if (score > bestScore) [best, bestScore] = [lead, score];
+  }
+  return best;
 }
 
 /**
@@ -85,8 +106,10 @@ function lineCells(definition, pair, role) {
   if (text === undefined) return [el("td", { class: "absent", colspan: 2 })];
 
   const tone = pair.differs ? `${role} differs` : "";
-  const sign = other === undefined ? "+" : "≠";
-  const number = el("td", { class: `line-number ${tone}` }, String(pair[role]), el("span", { class: "line-sign" }, pair.differs && sign));
+  // No plus or minus: a line that only the target has is one that the script takes away.
+  const sign = other === undefined ? { source: "◂", target: "▸" }[role] : "≠";
+  const number = el("td", { class: `line-number ${tone}` }, String(pair[role]),
+    el("span", { class: "line-sign" }, pair.differs && definition.source && definition.target && sign));
   const marked = pair.differs ? other : undefined;
   if (!definition.columns) return [number, el("td", { class: tone }, markWords(text, marked))];
   const otherParts = marked?.split("\t");

@@ -29,6 +29,7 @@
 /**
  * @typedef {object} RowsBody
  * @property {string[]} warnings
+ * @property {string[]} ignored
  * @property {RowSide} source
  * @property {RowSide} target
  * @property {Column[]} columns

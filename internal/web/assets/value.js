@@ -4,6 +4,7 @@ import { counted } from "./words.js";
 
 const shownLength = 120;
 const shownBeforeDifference = 30;
+const longSharedStretch = 10;
 
 // Controls, format characters, unusual spaces, and letters that are drawn as nothing.
 const unseen = /[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/u;
@@ -20,9 +21,13 @@ export function value(text, other) {
   if (text === "") return el("span", { class: "token empty" }, "empty");
 
   const characters = [...text];
-  const [start, end] = other ? differingRange(characters, [...other]) : [0, 0];
+  const others = [...other ?? ""];
+  const [start, end] = other ? differingRange(characters, others) : [0, 0];
   // Composed and decomposed accents are drawn the same.
   const lookAlike = typeof other === "string" && text.normalize("NFKC") === other.normalize("NFKC");
+  // Two different words often share a letter at one end, and marking around it would only distract.
+  const shared = characters.length - (end - start);
+  const pinpoint = lookAlike || shared >= Math.min(Math.max(characters.length, others.length) / 2, longSharedStretch);
   const element = el("span", { class: "value" });
 
   /**
@@ -32,11 +37,10 @@ export function value(text, other) {
   function draw(from, to) {
     const [markFrom, markTo] = [start, end].map((at) => Math.min(Math.max(at, from), to));
     const marked = characters.slice(markFrom, markTo);
-    const wholly = marked.length === characters.length && !lookAlike;
     fill(element,
       from > 0 && "…",
       spell(characters, from, markFrom, false),
-      marked.length > 0 && el(wholly ? "span" : "mark", { title: marked.length <= 4 && marked.map(codePoint).join(" ") },
+      marked.length > 0 && el(pinpoint ? "mark" : "span", { title: marked.length <= 4 && marked.map(codePoint).join(" ") },
         spell(characters, markFrom, markTo, lookAlike)),
       spell(characters, markTo, to, false),
       to < characters.length && "…",

@@ -17,7 +17,7 @@ export function verdict(view, sides, action) {
       el("div", { class: "verdict-text" },
         el("h1", {}, view.verdict),
         el("div", { class: "sides" }, sides),
-        view.scope.map((line) => el("p", { class: "muted" }, line))),
+        view.scope.map((line) => el("p", {}, line))),
       action),
     notice("not-compared", "Not compared", view.not_compared),
   ];

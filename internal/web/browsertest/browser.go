@@ -1,0 +1,85 @@
+// Package browsertest drives headless Chromium for tests of the page.
+package browsertest
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// patience is how long a test waits before it reports what it saw. Nothing that passes waits for it.
+const patience = 90 * time.Second
+
+// Browser is a running Chromium.
+type Browser struct{ ctx context.Context }
+
+// Start runs Chromium until the test ends. Without one it skips the test, or under CI=true fails it.
+func Start(t *testing.T) *Browser {
+	t.Helper()
+	program := findChromium()
+	if program == "" {
+		const missing = "the browser tests need Chromium or Chrome on PATH, or its path in SQLPARITY_TEST_CHROMIUM"
+		if os.Getenv("CI") == "true" {
+			t.Fatal(missing)
+		}
+		t.Skip(missing)
+	}
+	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
+		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(patience),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		// Chromium refuses to start its sandbox as root.
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+	})
+	allocator, release := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
+	t.Cleanup(release)
+	ctx, _ := chromedp.NewContext(allocator)
+	t.Cleanup(func() { _ = chromedp.Cancel(ctx) })
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatalf("cannot start %s: %v", program, err)
+	}
+	return &Browser{ctx}
+}
+
+func findChromium() string {
+	for _, name := range []string{os.Getenv("SQLPARITY_TEST_CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+// Open shows an address in a new tab. An uncaught exception, or anything that the content policy blocks, fails the test.
+func (b *Browser) Open(t *testing.T, address string) *Tab {
+	t.Helper()
+	ctx, closeTab := chromedp.NewContext(b.ctx)
+	if err := chromedp.Do(ctx); err != nil {
+		closeTab()
+		t.Fatal(err)
+	}
+	messages, drained := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(drained)
+		for message, err := range messages {
+			if err != nil {
+				return
+			}
+			// Chromium logs each refused request, and tests provoke those.
+			if message.IsException() || message.Type == chromedp.ConsoleError && message.Source != "network" {
+				t.Errorf("the browser's console has %s", message)
+			}
+		}
+	}()
+	t.Cleanup(func() {
+		closeTab()
+		<-drained
+	})
+	tab := &Tab{t, ctx}
+	tab.Go(address)
+	return tab
+}

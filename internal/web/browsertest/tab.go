@@ -1,0 +1,150 @@
+package browsertest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+// Tab is one page. Its methods wait for what they need, and end the test if it does not come.
+type Tab struct {
+	t   *testing.T
+	ctx context.Context
+}
+
+func run[T any](tab *Tab, action chromedp.Action[T]) T {
+	tab.t.Helper()
+	ctx, cancel := context.WithTimeout(tab.ctx, 2*patience)
+	defer cancel()
+	value, err := chromedp.Run(ctx, action)
+	if err != nil {
+		tab.t.Fatal(err)
+	}
+	return value
+}
+
+// await evaluates an expression at each frame until it equals want or patience ends, and returns its last value.
+func await[T any](tab *Tab, expression string, want T) T {
+	tab.t.Helper()
+	return run(tab, chromedp.Evaluate[T](fmt.Sprintf(`new Promise((resolve, reject) => {
+		const deadline = performance.now() + %d;
+		(function look() {
+			try {
+				const value = %s;
+				if (JSON.stringify(value) === JSON.stringify(%s) || performance.now() > deadline) resolve(value);
+				else requestAnimationFrame(look);
+			} catch (error) { reject(error); }
+		})();
+	})`, patience.Milliseconds(), expression, literal(want)), chromedp.EvalAwaitPromise))
+}
+
+func literal(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
+}
+
+// Go loads an address.
+func (tab *Tab) Go(address string) {
+	tab.t.Helper()
+	run(tab, chromedp.Navigate(address))
+}
+
+// Eval runs a script and returns its value as text.
+func (tab *Tab) Eval(expression string) string {
+	tab.t.Helper()
+	return run(tab, chromedp.Evaluate[string]("String("+expression+")"))
+}
+
+// Until waits for a condition, written in JavaScript.
+func (tab *Tab) Until(condition string) {
+	tab.t.Helper()
+	if !await(tab, "Boolean("+condition+")", true) {
+		tab.t.Fatalf("this never held: %s\nThe page reads:\n%s", condition, tab.Eval("document.body.innerText"))
+	}
+}
+
+// Expect waits until the elements that match a selector hold these texts, and no others match. An input's text is its value.
+func (tab *Tab) Expect(selector string, want ...string) {
+	tab.t.Helper()
+	texts := "[...document.querySelectorAll(" + literal(selector) + ")].map((e) => e.localName === 'input' ? e.value : e.textContent)"
+	if got := await(tab, texts, append([]string{}, want...)); !slices.Equal(got, want) {
+		tab.t.Fatalf("%s holds %q, want %q\nThe page reads:\n%s", selector, got, want, tab.Eval("document.body.innerText"))
+	}
+}
+
+// Count waits until that many elements match a selector.
+func (tab *Tab) Count(selector string, want int) {
+	tab.t.Helper()
+	if got := await(tab, "document.querySelectorAll("+literal(selector)+").length", want); got != want {
+		tab.t.Fatalf("%d elements match %s, want %d\nThe page reads:\n%s", got, selector, want, tab.Eval("document.body.innerText"))
+	}
+}
+
+// Click presses the mouse on the first element that matches, once nothing covers it.
+func (tab *Tab) Click(selector string) {
+	tab.t.Helper()
+	tab.Until(fmt.Sprintf(`((element) => {
+		if (!element) return false;
+		element.scrollIntoView({block: "nearest", inline: "nearest"});
+		const box = element.getBoundingClientRect();
+		window.clickPoint = [box.x + box.width / 2, box.y + box.height / 2];
+		return element.contains(document.elementFromPoint(...clickPoint));
+	})(document.querySelector(%s))`, literal(selector)))
+	point := run(tab, chromedp.Evaluate[[2]float64]("clickPoint"))
+	run(tab, chromedp.MouseClickXY(point[0], point[1]))
+}
+
+// Type sends keys to whatever has the focus.
+func (tab *Tab) Type(keys string) {
+	tab.t.Helper()
+	run(tab, chromedp.KeyEvent(keys))
+}
+
+// Emulate sets the window's width and the system's colour scheme.
+func (tab *Tab) Emulate(width int64, scheme string) {
+	tab.t.Helper()
+	run(tab, chromedp.EmulateViewport(width, 900))
+	run(tab, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+		return err
+	}))
+	tab.Until(fmt.Sprintf(`innerWidth === %d && matchMedia("(prefers-color-scheme: %s)").matches`, width, scheme))
+}
+
+// Download clicks an element, and returns the content of the file that the browser then saves.
+func (tab *Tab) Download(selector string) string {
+	tab.t.Helper()
+	dir := tab.t.TempDir()
+	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	defer cancel()
+	progress := chromedp.BrowserEvents(ctx, browser.DownloadProgress)
+	if _, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{
+		Behavior: browser.SetDownloadBehaviorBehaviorAllowAndName, DownloadPath: dir, EventsEnabled: new(true),
+	}); err != nil {
+		tab.t.Fatal(err)
+	}
+	tab.Click(selector)
+	for event, err := range progress {
+		if err != nil {
+			break
+		}
+		if event.State == browser.DownloadProgressStateCompleted {
+			content, err := os.ReadFile(filepath.Join(dir, event.GUID))
+			if err != nil {
+				tab.t.Fatal(err)
+			}
+			return string(content)
+		}
+	}
+	tab.t.Fatalf("nothing was saved. The page reads:\n%s", tab.Eval("document.body.innerText"))
+	return ""
+}
