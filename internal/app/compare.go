@@ -25,6 +25,13 @@ type CompareRequest struct {
 	Filter            schema.Filter
 	IgnoreColumnOrder bool
 	AllowEmpty        bool
+	Access            Access
+	// MapDatabases holds "FROM=TO", for three-part names in the source's modules.
+	MapDatabases []string
+	// RecreateIn lists the schemas whose changed tables are dropped and created.
+	RecreateIn []string
+	// RunHeld leaves the destructive steps uncommented.
+	RunHeld bool
 }
 
 // Comparison is the outcome of a schema comparison. The report, the JSON and the script are views of it.
@@ -40,47 +47,62 @@ type Comparison struct {
 	// UnmatchedSchemas were asked for and are on neither side.
 	UnmatchedSchemas []string
 	TakenAt          time.Time
+
+	// defaultDir is where Save writes unless told otherwise.
+	defaultDir string
 }
 
 // Compare reads both sides and plans the changes. It writes nothing.
 func Compare(ctx context.Context, request CompareRequest) (*Comparison, error) {
-	source, target, err := readSides(ctx, request)
+	mapping, err := assignments("--map-database", "FROM=TO", request.MapDatabases)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Request: request, Settings: targetSettings(request.TargetKind, source, target), TakenAt: time.Now().UTC()}
+	c := &Comparison{Request: request, TakenAt: time.Now().UTC()}
+	source, target, err := c.readSides(ctx)
+	if err != nil {
+		return nil, err
+	}
+	mapDatabases(source, mapping)
+	c.Settings = targetSettings(request.TargetKind, source, target)
 	if c.UnmatchedSchemas, err = checkFilter(request.Filter, source, target); err != nil {
 		return nil, err
 	}
 	options := diff.Options{Casing: c.Settings.Casing(), IgnoreColumnOrder: request.IgnoreColumnOrder}
 	c.Result = diff.Compare(request.Filter.Apply(source), request.Filter.Apply(target), options)
-	c.Plan = plan.Build(c.Result, c.Settings.Platform.Abilities())
+	c.Plan = plan.Build(c.Result, plan.Options{Target: c.Settings.Platform.Abilities(), RecreateIn: request.RecreateIn})
+	if request.RunHeld {
+		c.Plan.Release()
+	}
 	c.Outcomes = c.Plan.Outcomes()
 	c.Script = script.Write(c.Result, c.Plan)
 	return c, ctx.Err()
 }
 
-func readSides(ctx context.Context, request CompareRequest) (source, target *schema.Database, err error) {
-	// Both are checked before either is read, so the error does not depend on which ends first.
-	if err := request.Source.check("source"); err != nil {
+func (c *Comparison) readSides(ctx context.Context) (source, target *schema.Database, err error) {
+	request := &c.Request
+	// Both are checked before either is read, so that a mistake in one opens no connection to the other.
+	from, err := request.Access.open("source", request.Source)
+	if err != nil {
 		return nil, nil, err
 	}
-	if err := request.Target.check("target"); err != nil {
+	to, err := request.Access.open("target", request.Target)
+	if err != nil {
 		return nil, nil, err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() (err error) { source, err = request.Source.read(ctx); return err })
-	group.Go(func() (err error) { target, err = request.Target.read(ctx); return err })
+	group.Go(func() (err error) { source, err = from.read(ctx); return err })
+	group.Go(func() (err error) { target, err = to.read(ctx); return err })
 	if err := group.Wait(); err != nil {
 		return nil, nil, err
 	}
-	source.Label, target.Label = labels(request.Source, request.Target)
+	c.defaultDir = label(from, to)
 
 	switch {
-	case source.Empty() && (!request.AllowEmpty || target.Empty()):
-		return nil, nil, request.Source.emptyError("source", source, request.AllowEmpty)
-	case target.Empty() && !request.AllowEmpty:
-		return nil, nil, request.Target.emptyError("target", target, false)
+	case from.vacant() && (!request.AllowEmpty || to.vacant()):
+		return nil, nil, from.emptyError(request.AllowEmpty)
+	case to.vacant() && !request.AllowEmpty:
+		return nil, nil, to.emptyError(false)
 	}
 	return source, target, nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/atomicfile"
@@ -29,7 +28,7 @@ type Saved struct {
 
 // Save writes the report and the script into dir, or into the default folder if dir is empty.
 func (c *Comparison) Save(dir, report string) (Saved, error) {
-	saved := Saved{Dir: cmp.Or(dir, c.defaultDir())}
+	saved := Saved{Dir: cmp.Or(dir, c.defaultDir)}
 	if sameFile(saved.Dir, c.Request.Source.Path) || sameFile(saved.Dir, c.Request.Target.Path) {
 		return saved, fault.New(fault.Usage, "--out is one of the compared folders, where the script would be read as source next time; choose another")
 	}
@@ -49,32 +48,6 @@ func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-func (c *Comparison) defaultDir() string {
-	// A label that is a parent folder's name would be the same for every database under it.
-	full := func(label string, side SchemaSide) string {
-		if strings.HasPrefix(label, side.name()) {
-			return label
-		}
-		return label + "-" + side.name()
-	}
-	source := pathSafe(full(c.Source.Label, c.Request.Source), "source")
-	target := pathSafe(full(c.Target.Label, c.Request.Target), "target")
-	if strings.EqualFold(source, target) {
-		source, target = source+"-source", target+"-target"
-	}
-	return filepath.Join("schema-compare", source+"-to-"+target)
-}
-
-var unsafeInPath = regexp.MustCompile(`(?:[^\pL\pN_.]|\.{2,})+`)
-
-func pathSafe(label, fallback string) string {
-	// Two of these must fit the usual 255 bytes of a file name.
-	const longest = 100
-	safe := unsafeInPath.ReplaceAllString(label, "-")
-	safe = strings.ToValidUTF8(safe[:min(len(safe), longest)], "")
-	return cmp.Or(strings.Trim(safe, "-."), fallback)
 }
 
 // isGeneratedScript recognises what Save wrote, so that an --out inside a side does not change the next run.

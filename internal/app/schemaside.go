@@ -2,107 +2,134 @@ package app
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
+	"github.com/sqlparity/sqlparity/internal/azure"
+	"github.com/sqlparity/sqlparity/internal/config"
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/mssql"
 	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/schema/side"
+	"github.com/sqlparity/sqlparity/internal/schema/snapshot"
 )
 
 // SchemaSide is one side of a schema comparison, as the user gave it.
 type SchemaSide struct {
+	// Path is a folder, a server's address or a connection's name. Only a folder's may be printed.
 	Path string
 	// Environment is an optional label.
 	Environment string
+	Identity
 }
 
-func (s SchemaSide) read(ctx context.Context) (*schema.Database, error) {
-	return side.Folder{Path: s.Path, Generated: isGeneratedScript}.Read(ctx)
+// Identity says which tokens a live side uses. Empty fields take the defaults.
+type Identity struct {
+	TokenVariable, FabricTokenVariable, Tenant string
+}
+
+// Access is how sides are reached and read.
+type Access struct {
+	// Offline refuses every side that needs a connection.
+	Offline bool
+	Config  *config.File
+	// Variables holds "NAME=VALUE", to fill $(NAME) in files.
+	Variables []string
+
+	ConnectTimeout, QueryTimeout     time.Duration
+	ReadOnlyIntent, TrustCertificate bool
+	CAFile                           string
+
+	tokens *azure.Tokens
+}
+
+// openSide is a side that has been checked, and can be read.
+type openSide struct {
+	SchemaSide
+	role string
+	load func(context.Context) (*schema.Database, error)
+
+	// db and workspace are set by read.
+	db        *schema.Database
+	workspace string
+}
+
+func (s *openSide) read(ctx context.Context) (db *schema.Database, err error) {
+	s.db, err = s.load(ctx)
+	return s.db, err
+}
+
+// open works out what kind of side was given. A folder that exists beats every other reading.
+func (a *Access) open(role string, given SchemaSide) (*openSide, error) {
+	s := &openSide{SchemaSide: given, role: role}
+	variables, err := assignments("--var", "NAME=VALUE", a.Variables)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(s.Path)
+	switch {
+	case err == nil && info.IsDir() && snapshot.Claims(s.Path):
+		s.load = func(ctx context.Context) (*schema.Database, error) { return snapshot.Read(ctx, s.Path, variables) }
+	case err == nil && info.IsDir():
+		s.load = side.Folder{Path: s.Path, Generated: isGeneratedScript, Variables: variables}.Read
+	case a.Config != nil && a.Config.HasConnection(s.Path):
+		address, err := a.Config.Connection(s.Path)
+		if err != nil {
+			return nil, err
+		}
+		return s, a.openLive(s, address)
+	case err == nil:
+		return nil, fault.New(fault.SideInvalid, "the %s %q is a file; give the folder that holds the .sql files", role, s.Path)
+	case fault.LooksLikeConnection(s.Path) || hostLike.MatchString(s.Path) || !a.Offline && couldBeServer(s.Path):
+		return s, a.openLive(s, s.Path)
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fault.New(fault.SnapshotMissing, "the %s folder %q does not exist; give a folder of .sql files, or a snapshot", role, printablePath(s.Path))
+	default:
+		return nil, fault.New(fault.SideInvalid, "the %s folder %q cannot be opened: %s; fix that and run again", role, printablePath(s.Path), fault.FileCause(err))
+	}
+	return s, nil
 }
 
 // hostLike matches a first path element such as sql.example.com, db01,1433 or user:secret@db01.
 var hostLike = regexp.MustCompile(`^(?:[^/\\]*[,@;]|[^/\\]{2,}:|[\w-]+(?:\.[\w-]+){2,}(?:[/\\]|$))`)
 
-func (s SchemaSide) check(role string) error {
-	info, err := os.Stat(s.Path)
-	switch {
-	case err != nil && (fault.LooksLikeConnection(s.Path) || hostLike.MatchString(s.Path)):
-		return fault.New(fault.SideInvalid, "the %s is not a folder, and this version cannot connect to a database; give a folder of .sql files", role)
-	case errors.Is(err, fs.ErrNotExist):
-		return fault.New(fault.SnapshotMissing, "the %s folder %q does not exist; give a folder of .sql files", role, printablePath(s.Path))
-	case err != nil:
-		return fault.New(fault.SideInvalid, "the %s folder %q cannot be opened: %s; fix that and run again", role, printablePath(s.Path), fault.FileCause(err))
-	case !info.IsDir():
-		return fault.New(fault.SideInvalid, "the %s %q is a file; give the folder that holds the .sql files", role, s.Path)
-	case isSnapshot(s.Path):
-		// Read as plain scripts, the objects that its manifest lists as skipped would seem absent.
-		return fault.New(fault.SideInvalid, "the %s %q is a catalog snapshot, which this version cannot read; give a folder of .sql source files", role, s.Path)
-	}
-	return nil
+// couldBeServer takes a/b for host/database unless there is a folder a, in which b was mistyped.
+func couldBeServer(path string) bool {
+	first, _, _ := strings.Cut(path, "/")
+	_, isAddress := mssql.ParseAddress(path)
+	_, err := os.Stat(first)
+	return isAddress && err != nil
 }
 
 // printablePath hides the first part of what may be host/database.
 func printablePath(path string) string {
-	first, rest, found := strings.Cut(filepath.ToSlash(path), "/")
-	if _, err := os.Stat(first); !found || first == "" || rest == "" || strings.Contains(rest, "/") || err == nil {
-		return path
+	if couldBeServer(path) {
+		return ".../" + filepath.Base(path)
 	}
-	return ".../" + rest
+	return path
 }
 
-func isSnapshot(dir string) bool {
-	var manifest struct {
-		Snapshot bool `json:"coop_catalog_snapshot"`
-	}
-	data, err := os.ReadFile(filepath.Join(dir, "manifest.json"))
-	return err == nil && json.Unmarshal(data, &manifest) == nil && manifest.Snapshot
+// vacant reports whether a folder gave nothing, which is more often a wrong path than an empty database.
+func (s *openSide) vacant() bool {
+	return s.db.Empty() && (s.role == "source" || !s.db.Live && s.db.TakenAt == "")
 }
 
-func (s SchemaSide) emptyError(role string, db *schema.Database, bothEmpty bool) error {
-	found := "it has no .sql file"
-	if len(db.Notes) > 0 {
-		found = strings.TrimSuffix(db.Notes[0].Text, ".")
-	}
-	next := "check the path, or pass --allow-empty for a first deployment"
+func (s *openSide) emptyError(bothEmpty bool) error {
+	next := "check it, or pass --allow-empty if that is meant, as for a first deployment"
 	if bothEmpty {
-		next = "neither does the target, so there is nothing to compare; check the paths"
+		next = "neither does the target, so there is nothing to compare; check both"
 	}
-	return fault.New(fault.SideInvalid, "the %s folder %q holds no object (%s); %s", role, s.Path, found, next)
-}
-
-// labels names the sides. Equal folder names give way to the nearest parent folders that differ.
-func labels(source, target SchemaSide) (string, string) {
-	a, b := source.nameParts(), target.nameParts()
-	nameA, nameB := source.name(), target.name()
-	if !strings.EqualFold(nameA, nameB) {
-		return nameA, nameB
+	if s.db.Live || s.db.TakenAt != "" {
+		return fault.New(fault.SideInvalid, "the %s holds no object; %s", s.role, next)
 	}
-	for i, j := len(a)-2, len(b)-2; i >= 0 && j >= 0; i, j = i-1, j-1 {
-		if !strings.EqualFold(a[i], b[j]) && a[i] != "" && b[j] != "" {
-			return a[i], b[j]
-		}
+	found := "it has no .sql file"
+	if len(s.db.Notes) > 0 {
+		found = strings.TrimSuffix(s.db.Notes[0].Text, ".")
 	}
-	return nameA + " (source)", nameB + " (target)"
-}
-
-func (s SchemaSide) name() string {
-	parts := s.nameParts()
-	return parts[len(parts)-1]
-}
-
-func (s SchemaSide) nameParts() []string {
-	if s.Environment != "" {
-		return []string{s.Environment}
-	}
-	path, err := filepath.Abs(s.Path)
-	if err != nil {
-		path = s.Path
-	}
-	return strings.Split(filepath.ToSlash(path), "/")
+	return fault.New(fault.SideInvalid, "the %s folder %q holds no object (%s); %s", s.role, s.Path, found, next)
 }

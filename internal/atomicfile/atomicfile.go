@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
 )
@@ -19,7 +20,7 @@ type File struct {
 // until every new one is on disk.
 func WriteAll(dir string, files ...File) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return unwritable(dir, err)
+		return Unwritable(dir, err)
 	}
 	drafts := make([]string, len(files))
 	for i, file := range files {
@@ -27,7 +28,7 @@ func WriteAll(dir string, files ...File) error {
 		drafts[i] = draftFor(path)
 		defer os.Remove(drafts[i])
 		if err := os.WriteFile(drafts[i], file.Data, 0o666); err != nil {
-			return unwritable(path, err)
+			return Unwritable(path, err)
 		}
 	}
 	for i, file := range files {
@@ -43,7 +44,7 @@ func WriteAll(dir string, files ...File) error {
 func Create(path string, write func(draft string) error) error {
 	draft := draftFor(path)
 	if err := os.WriteFile(draft, nil, 0o666); err != nil {
-		return unwritable(path, err)
+		return Unwritable(path, err)
 	}
 	defer os.Remove(draft)
 	if err := write(draft); err != nil {
@@ -53,16 +54,24 @@ func Create(path string, write func(draft string) error) error {
 }
 
 func draftFor(path string) string {
-	return filepath.Join(filepath.Dir(path), ".sqlparity-"+rand.Text()+".tmp")
+	return filepath.Join(filepath.Dir(path), draftPrefix+rand.Text()+draftSuffix)
+}
+
+const draftPrefix, draftSuffix = ".sqlparity-", ".tmp"
+
+// IsDraft recognises the name of a draft, which a killed run can leave behind.
+func IsDraft(name string) bool {
+	return strings.HasPrefix(name, draftPrefix) && strings.HasSuffix(name, draftSuffix)
 }
 
 func publish(draft, path string) error {
 	if err := os.Rename(draft, path); err != nil {
-		return unwritable(path, err)
+		return Unwritable(path, err)
 	}
 	return nil
 }
 
-func unwritable(path string, err error) error {
+// Unwritable is the error for a failure to write at path.
+func Unwritable(path string, err error) error {
 	return fault.New(fault.OutputUnwritable, "cannot write %s: %s; fix that or choose another place", path, fault.FileCause(err))
 }

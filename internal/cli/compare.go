@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,10 +27,10 @@ If something could not be read, both --fail-on flags fire unless
 --allow-incomplete is given.`
 
 func newDiff(c *console) *cobra.Command {
-	return schemaCommand(c, &cobra.Command{
+	return schemaCommand(c, offline, &cobra.Command{
 		Use:   "diff SOURCE TARGET",
-		Short: "Compare the schemas in two folders of .sql files, offline",
-		Long:  "diff compares two folders of T-SQL files, and never opens a connection.\n" + compareHelp,
+		Short: "Compare the schemas in two folders or snapshots, offline",
+		Long:  "diff compares two folders of T-SQL files or snapshots, and never opens a connection.\n" + compareHelp,
 		Example: `  # What does prod need to match dev?
   sqlparity diff warehouse/dev warehouse/prod
 
@@ -43,28 +44,39 @@ func newDiff(c *console) *cobra.Command {
 }
 
 func newCompare(c *console) *cobra.Command {
-	return schemaCommand(c, &cobra.Command{
-		Use:     "compare SOURCE TARGET",
-		Short:   "Compare the schemas of two sides",
-		Long:    "compare takes a folder of T-SQL files for each side, and opens no connection for one.\n" + compareHelp,
-		Example: `  sqlparity compare feature/sql main/sql --source-environment dev --target-environment prod --json`,
+	return schemaCommand(c, !offline, &cobra.Command{
+		Use:   "compare SOURCE TARGET",
+		Short: "Compare the schemas of live databases, snapshots or folders",
+		Long:  "compare compares any two sides, and only reads from them.\n" + compareHelp + "\n\n" + sideHelp,
+		Example: `  # Two Fabric Warehouses, each of which reads its own lakehouse.
+  sqlparity compare "fabric://Roastery Dev/Sales" "fabric://Roastery Prod/Sales" \
+    --source-environment dev --target-environment prod --map-database Lake_Dev=Lake_Prod
+
+  # The repository against a SQL Server named in sqlparity.yaml.
+  sqlparity compare warehouse prod --fail-on-diff`,
 	})
 }
 
+const offline = true
+
 type compareFlags struct {
+	identity                                       app.Identity
+	destructive                                    string
 	request                                        app.CompareRequest
 	out, targetKind                                string
 	failOnDiff, failOnDestructive, allowIncomplete bool
 }
 
-func schemaCommand(c *console, cmd *cobra.Command) *cobra.Command {
+func schemaCommand(c *console, isOffline bool, cmd *cobra.Command) *cobra.Command {
 	var f compareFlags
+	f.request.Access.Offline = isOffline
 	cmd.Args = sourceAndTarget
 	cmd.RunE = c.action(func(ctx context.Context, args []string) error {
 		file, err := c.config()
 		if err != nil {
 			return err
 		}
+		f.request.Access.Config = file
 		f.applyDefaults(cmd.Flags(), file.Schema)
 		return f.run(ctx, c, args)
 	})
@@ -78,16 +90,26 @@ func schemaCommand(c *console, cmd *cobra.Command) *cobra.Command {
 	flags.StringVar(&f.request.Source.Environment, "source-environment", "", "call the source `LABEL`, such as dev")
 	flags.StringVar(&f.request.Target.Environment, "target-environment", "", "call the target `LABEL`, such as prod")
 	flags.StringVar(&f.targetKind, "target-kind", "", "write the script for `KIND`: "+strings.Join(targetKinds(), ", "))
+	flags.StringArrayVar(&f.request.MapDatabases, "map-database", nil, "rewrite three-part names in the source's modules, as `FROM=TO`; repeatable")
+	addVariableFlag(flags, &f.request.Access)
+	flags.StringVar(&f.destructive, "destructive", "commented", "write destructive steps as `MODE`: commented or runnable")
+	flags.StringArrayVar(&f.request.RecreateIn, "rebuild-tables-in", nil, "drop and create the changed tables of `SCHEMA`, losing their rows; repeatable")
 	flags.BoolVar(&f.request.IgnoreColumnOrder, "ignore-column-order", false, "do not count column order as a difference")
 	flags.BoolVar(&f.request.AllowEmpty, "allow-empty", false, "accept a side with no object, as for a first deployment")
 	flags.BoolVar(&f.failOnDiff, "fail-on-diff", false, "exit 2 if anything differs")
 	flags.BoolVar(&f.failOnDestructive, "fail-on-destructive", false, "exit 3 if a change is destructive")
 	flags.BoolVar(&f.allowIncomplete, "allow-incomplete", false, "do not fire the --fail-on flags for what could not be read")
 	c.addJSONFlag(cmd)
+	if !isOffline {
+		addConnectionFlags(flags, &f.request.Access, &f.identity)
+		addSideIdentityFlags(flags, "source", &f.request.Source.Identity)
+		addSideIdentityFlags(flags, "target", &f.request.Target.Identity)
+	}
 
 	// These fail only for a flag that does not exist.
 	_ = cmd.MarkFlagDirname("out")
 	_ = cmd.RegisterFlagCompletionFunc("target-kind", cobra.FixedCompletions(targetKinds(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("destructive", cobra.FixedCompletions([]string{"commented", "runnable"}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
@@ -95,11 +117,24 @@ func schemaCommand(c *console, cmd *cobra.Command) *cobra.Command {
 func (f *compareFlags) applyDefaults(flags *pflag.FlagSet, defaults config.Schema) {
 	unlessGiven(flags, "schema", &f.request.Filter.Only, []string(defaults.Schemas))
 	unlessGiven(flags, "exclude-schema", &f.request.Filter.Exclude, []string(defaults.ExcludeSchemas))
+	unlessGiven(flags, "rebuild-tables-in", &f.request.RecreateIn, []string(defaults.RebuildTablesIn))
+	// These add up name by name, and a flag beats the file for the names that both have.
+	f.request.MapDatabases = withDefaults(f.request.MapDatabases, defaults.MapDatabases)
+	f.request.Access.Variables = withDefaults(f.request.Access.Variables, defaults.Vars)
 	unlessGiven(flags, "target-kind", &f.targetKind, defaults.TargetKind)
 	unlessGiven(flags, "ignore-column-order", &f.request.IgnoreColumnOrder, defaults.IgnoreColumnOrder)
 	unlessGiven(flags, "fail-on-diff", &f.failOnDiff, defaults.FailOnDiff)
 	unlessGiven(flags, "fail-on-destructive", &f.failOnDestructive, defaults.FailOnDestructive)
 	unlessGiven(flags, "allow-incomplete", &f.allowIncomplete, defaults.AllowIncomplete)
+}
+
+func withDefaults(given []string, defaults map[string]string) []string {
+	for _, name := range slices.Sorted(maps.Keys(defaults)) {
+		if !slices.ContainsFunc(given, func(text string) bool { return strings.HasPrefix(strings.ToLower(text), strings.ToLower(name)+"=") }) {
+			given = append(given, name+"="+defaults[name])
+		}
+	}
+	return given
 }
 
 func unlessGiven[T any](flags *pflag.FlagSet, name string, into *T, value T) {
@@ -120,6 +155,12 @@ func (f *compareFlags) run(ctx context.Context, c *console, args []string) error
 	if f.targetKind != "" && !slices.Contains(targetKinds(), f.targetKind) {
 		return fault.New(fault.Usage, "--target-kind does not take that value; use one of %s", strings.Join(targetKinds(), ", "))
 	}
+	if f.destructive != "commented" && f.destructive != "runnable" {
+		return fault.New(fault.Usage, "--destructive does not take that value; use commented or runnable")
+	}
+	f.request.RunHeld = f.destructive == "runnable"
+	inherit(&f.request.Source.Identity, f.identity)
+	inherit(&f.request.Target.Identity, f.identity)
 	f.request.Source.Path, f.request.Target.Path = args[0], args[1]
 	f.request.TargetKind = schema.Platform(f.targetKind)
 

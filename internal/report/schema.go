@@ -67,7 +67,7 @@ func gapSentences(c *app.Comparison) []string {
 	var list []string
 	for _, side := range []diff.Side{c.Source, c.Target} {
 		for _, gap := range side.Gaps {
-			list = append(list, fmt.Sprintf("Not read in %s, at %s.", side.Label, gap))
+			list = append(list, "Not read "+gap.In(side.Label)+".")
 		}
 	}
 	return list
@@ -80,6 +80,9 @@ func schemaNotes(c *app.Comparison) []string {
 		notes = append(notes, "The script uses sqlcmd variables, which need values when it runs: "+strings.Join(c.Script.Variables, ", ")+".")
 	}
 	for _, side := range []diff.Side{c.Source, c.Target} {
+		if side.TakenAt != "" {
+			notes = append(notes, "In "+side.Label+", the objects are those of a snapshot taken at "+side.TakenAt+".")
+		}
 		for _, note := range side.Notes {
 			notes = append(notes, "In "+side.Label+", "+note.Text)
 		}
@@ -92,6 +95,9 @@ func schemaNotes(c *app.Comparison) []string {
 
 func requestNotes(c *app.Comparison) []string {
 	var notes []string
+	if c.Plan.Released && len(c.Plan.Held) > 0 {
+		notes = append(notes, "The destructive steps are NOT commented out, as --destructive runnable asks.")
+	}
 	filter := c.Request.Filter
 	if len(filter.Only) > 0 {
 		notes = append(notes, "Filter: only these schemas were compared: "+strings.Join(filter.Only, ", ")+".")
@@ -102,11 +108,17 @@ func requestNotes(c *app.Comparison) []string {
 	if len(c.UnmatchedSchemas) > 0 {
 		notes = append(notes, "Filter: neither side has a schema named "+strings.Join(c.UnmatchedSchemas, " or ")+".")
 	}
+	if mapped := c.Request.MapDatabases; len(mapped) > 0 {
+		notes = append(notes, "Databases were mapped in the source's modules: "+strings.Join(mapped, ", ")+".")
+	}
+	if in := c.Request.RecreateIn; len(in) > 0 {
+		notes = append(notes, "Changed tables are dropped and created, without their rows, in: "+strings.Join(in, ", ")+".")
+	}
 	if c.IgnoreColumnOrder {
 		notes = append(notes, "Column order was ignored, as --ignore-column-order asks.")
 	}
 	if from := c.Source.Settings.Platform; from != "" && from != c.Settings.Platform {
-		notes = append(notes, fmt.Sprintf("The source is a project for %s, but the script is for %s; --target-kind changes that.", from.Abilities().Title, c.Plan.Target.Title))
+		notes = append(notes, fmt.Sprintf("The source is for %s, but the script is for %s; --target-kind changes that.", from.Abilities().Title, c.Plan.Target.Title))
 	}
 	return notes
 }

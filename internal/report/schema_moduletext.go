@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -25,8 +26,8 @@ func unifiedDiff(c *app.Comparison, change *diff.Change) string {
 	for _, d := range lcs.DiffLines(beforeKeys, afterKeys) {
 		edits = append(edits, udiff.Edit{Start: offsets[d.Start], End: offsets[d.End], New: strings.Join(after[d.ReplStart:d.ReplEnd], "")})
 	}
-	from := Printable(c.Target.Label + ": " + change.Target.At.File)
-	to := Printable(c.Source.Label + ": " + change.Source.At.File)
+	from := Printable(c.Target.Label + ": " + cmp.Or(change.Target.At.File, change.Target.Name.String()))
+	to := Printable(c.Source.Label + ": " + cmp.Or(change.Source.At.File, change.Source.Name.String()))
 	// The edits are in order and in range, which is all that ToUnified can object to.
 	text, _ := udiff.ToUnified(from, to, strings.Join(before, ""), edits, udiff.DefaultContextLines)
 	return text

@@ -18,41 +18,51 @@ const (
 	widestDetail = 60
 )
 
+// screen builds terminal text a line at a time.
+type screen struct {
+	strings.Builder
+	palette Palette
+}
+
+func (p *screen) line(tone colour, text string) {
+	p.WriteString(p.palette.paint(tone, Printable(text)) + "\n")
+}
+
+// some prints the first sentences, and says where the rest are.
+func (p *screen) some(tone colour, sentences []string, most int, elsewhere string) {
+	for _, sentence := range sentences[:min(len(sentences), most)] {
+		p.line(tone, sentence)
+	}
+	if len(sentences) > most {
+		p.line(tone, fmt.Sprintf("... and %s more in %s.", thousands(len(sentences)-most), elsewhere))
+	}
+}
+
 // SchemaSummary renders a comparison for the terminal.
 func SchemaSummary(c *app.Comparison, saved app.Saved, p Palette) string {
-	var out strings.Builder
-	line := func(tone colour, text string) { out.WriteString(p.paint(tone, Printable(text)) + "\n") }
-	some := func(tone colour, sentences []string, most int) {
-		for _, sentence := range sentences[:min(len(sentences), most)] {
-			line(tone, sentence)
-		}
-		if len(sentences) > most {
-			line(tone, fmt.Sprintf("... and %s more in the report.", thousands(len(sentences)-most)))
-		}
-	}
-
-	line(bold, c.Source.Label+" to "+c.Target.Label+": "+schemaVerdict(c))
+	out := screen{palette: p}
+	out.line(bold, c.Source.Label+" to "+c.Target.Label+": "+schemaVerdict(c))
 	if c.Differences() > 0 {
 		out.WriteString("\n" + p.table(summaryRows(c)))
 		if more := c.Differences() - mostChanges; more > 0 {
-			line(plain, "  ... and "+thousands(more)+" more in the report.")
+			out.line(plain, "  ... and "+thousands(more)+" more in the report.")
 		}
 	}
 	if !c.Complete() {
-		line(plain, "")
-		some(red, append(gapSentences(c), unknownSentences(c)...), mostProblems)
+		out.line(plain, "")
+		out.some(red, append(gapSentences(c), unknownSentences(c)...), mostProblems, "the report")
 	}
-	line(plain, "")
-	line(dim, targetKindSentence(c))
-	some(dim, schemaNotes(c), mostNotes)
-	line(dim, "Constraints, defaults, identity, indexes, permissions and rows are not compared.")
-	line(plain, "")
-	line(plain, "Report: "+filepath.Join(saved.Dir, app.ReportFile))
+	out.line(plain, "")
+	out.line(dim, targetKindSentence(c))
+	out.some(dim, schemaNotes(c), mostNotes, "the report")
+	out.line(dim, "Constraints, defaults, identity, indexes, permissions and rows are not compared.")
+	out.line(plain, "")
+	out.line(plain, "Report: "+filepath.Join(saved.Dir, app.ReportFile))
 	stats := c.Script.Stats
-	line(plain, fmt.Sprintf("Script: %s (%s live, %s held, %s by hand)", filepath.Join(saved.Dir, app.ScriptFile),
+	out.line(plain, fmt.Sprintf("Script: %s (%s live, %s held, %s by hand)", filepath.Join(saved.Dir, app.ScriptFile),
 		thousands(stats.Statements), thousands(stats.Commented), thousands(stats.Manual)))
 	if saved.Kept != "" {
-		line(yellow, keptSentence(saved))
+		out.line(yellow, keptSentence(saved))
 	}
 	return out.String()
 }

@@ -4,6 +4,8 @@ package schema
 type Module struct {
 	// Banner is the author's comments above CREATE. It is scripted but not compared.
 	Banner string
+	// Header runs from CREATE to the name. It is empty unless it is as a catalog would store it.
+	Header string
 	// Body is all that follows the name in the header.
 	Body string
 	// Form is set for functions.

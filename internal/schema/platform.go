@@ -32,10 +32,14 @@ type Abilities struct {
 	// EnforcedKeys is false where keys are NOT ENFORCED and come only by ALTER TABLE.
 	EnforcedKeys bool
 	IdentitySeed bool
+	// FullCatalog is whether it has the views for defaults, checks, computed columns and the like.
+	FullCatalog bool
+	// NoExec is whether SET NOEXEC is known to work.
+	NoExec bool
 }
 
 func rowStore(title string) Abilities {
-	return Abilities{Title: title, TableDDL: true, AlterColumns: true, EnforcedKeys: true, IdentitySeed: true}
+	return Abilities{Title: title, TableDDL: true, AlterColumns: true, EnforcedKeys: true, IdentitySeed: true, FullCatalog: true, NoExec: true}
 }
 
 var abilities = map[Platform]Abilities{
@@ -48,6 +52,9 @@ var abilities = map[Platform]Abilities{
 
 // Abilities looks the platform up.
 func (p Platform) Abilities() Abilities { return abilities[p] }
+
+// Known reports whether p is one of the platforms.
+func (p Platform) Known() bool { return abilities[p].Title != "" }
 
 // Platforms lists every platform, sorted.
 func Platforms() []Platform { return slices.Sorted(maps.Keys(abilities)) }

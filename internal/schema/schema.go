@@ -23,6 +23,16 @@ type Database struct {
 	// Label is what people call the side: "dev", "prod", or its folder's name.
 	Label    string
 	Settings Settings
+	// Live is set if it was read from a server just now, and TakenAt if it is a snapshot.
+	Live    bool
+	TakenAt string
+	// ColumnsOnly is set if the side gives computed columns and alias types as plain types.
+	ColumnsOnly bool
+	// EmptySchemasUnknown is set if it lists only the schemas that hold an object.
+	EmptySchemasUnknown bool
+	// Unknown lists the parts of tables that the side cannot tell, such as "keys".
+	Unknown []string
+
 	// Schemas lists those that are declared and those that objects imply.
 	Schemas []Schema
 	Objects []*Object
@@ -38,9 +48,10 @@ type Database struct {
 
 // Settings is what a side says about the database behind it. Any may be empty.
 type Settings struct {
-	Database  string
-	Platform  Platform
-	Collation string
+	Environment string
+	Database    string
+	Platform    Platform
+	Collation   string
 	// Origin is where Platform was found.
 	Origin string
 }
@@ -62,6 +73,9 @@ type Object struct {
 	Module *Module
 	// Constraints includes indexes. They are scripted but not compared.
 	Constraints []Constraint
+
+	// Omitted lists parts that it has and that the side could not give, so it cannot be scripted whole.
+	Omitted []string
 
 	// Problem says why the definition could not be read.
 	Problem *Problem
@@ -124,7 +138,20 @@ type Problem struct {
 	Reason string
 }
 
-func (p Problem) String() string { return p.At.String() + ": " + p.Reason }
+func (p Problem) String() string {
+	if p.At.File == "" {
+		return p.Reason
+	}
+	return p.At.String() + ": " + p.Reason
+}
+
+// In says where the problem is and what, as in "in dev, at a.sql:1:2: reason".
+func (p Problem) In(label string) string {
+	if p.At.File == "" {
+		return "in " + label + ": " + p.Reason
+	}
+	return "in " + label + ", at " + p.String()
+}
 
 // Count is the number of objects of a kind.
 func (d *Database) Count(kind Kind) int {
@@ -143,4 +170,24 @@ func (d *Database) Count(kind Kind) int {
 // Empty reports whether the side holds nothing, read or unread.
 func (d *Database) Empty() bool {
 	return len(d.Schemas) == 0 && len(d.Objects) == 0 && len(d.Gaps) == 0
+}
+
+// InferSchemas adds the schemas that objects imply, since exports often declare
+// none, and leaves each schema listed once.
+func (d *Database) InferSchemas() {
+	all := d.Schemas
+	for _, object := range d.Objects {
+		all = append(all, Schema{Name: object.Name.Schema})
+	}
+	for _, other := range d.Others {
+		all = append(all, Schema{Name: other.Name.Schema})
+	}
+	seen := map[string]bool{"": true}
+	d.Schemas = nil
+	for _, s := range all {
+		if !seen[s.Name] && !MatchCase.BuiltIn(s.Name) {
+			d.Schemas = append(d.Schemas, s)
+		}
+		seen[s.Name] = true
+	}
 }

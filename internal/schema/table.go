@@ -27,12 +27,15 @@ type Column struct {
 	Type        Type
 	Nullability Nullability
 
-	// Computed is the expression of a computed column, which has no Type.
+	// Computed is the expression of a computed column, whose Type only a catalog knows.
 	Computed  string
 	Collation string
 	// Attributes are the clauses between the collation and the nullability.
 	Attributes []Attribute
 }
+
+// Unreadable stands for a computed column's expression that the side could not give.
+const Unreadable = "(/* not readable */)"
 
 // Attribute is a clause such as IDENTITY (1, 1) or SPARSE.
 type Attribute struct {
@@ -49,6 +52,12 @@ func (c *Column) Has(keyword string) bool {
 		}
 	}
 	return false
+}
+
+// Required reports whether a row needs a value for the column. A computed
+// column supplies its own, unless it is stored and declared NOT NULL.
+func (c *Column) Required() bool {
+	return c.Nullability == NotNull && (c.Computed == "" || c.Has("PERSISTED"))
 }
 
 // Shape is the compared part of a column, in words.
@@ -108,8 +117,10 @@ const (
 type Constraint struct {
 	Kind ConstraintKind
 	// Name is empty if the engine chooses one.
-	Name      string
-	Placement Placement
+	Name string
+	// SystemNamed marks a Name that the engine chose, which differs in each database.
+	SystemNamed bool
+	Placement   Placement
 	// Column is the column it was declared on, or that a default is for.
 	Column string
 	// Columns are the columns of its own table that it uses.

@@ -28,17 +28,41 @@ func (r *Result) index(db *schema.Database) Side {
 	return side
 }
 
+// Settled returns db's objects with each name defined in one way, or else marked unreadable.
+func Settled(db *schema.Database) []*schema.Object {
+	r := &Result{Options: Options{Casing: schema.MatchCase}}
+	side := r.index(db)
+	var objects []*schema.Object
+	for _, key := range sortedKeys(side.ByName) {
+		object := side.ByName[key]
+		var problem *schema.Problem
+		switch {
+		case object.Problem != nil:
+		case len(object.Rivals) > 0:
+			problem = &schema.Problem{Reason: "it has different definitions at " + places(object)}
+		case len(object.Edits) > 0:
+			problem = &schema.Problem{At: object.Edits[0].At, Reason: "this statement changes it and was not applied"}
+		}
+		if problem != nil {
+			object = &schema.Object{Kind: object.Kind, Name: object.Name, Problem: problem}
+		}
+		objects = append(objects, object)
+	}
+	return objects
+}
+
 // collide handles two names that only a case-sensitive database can hold together.
 func (r *Result) collide(db *schema.Database, earlier, later *schema.Object) *schema.Object {
 	if earlier.Problem != nil {
 		return earlier
 	}
-	if later.Problem == nil && len(later.Rivals) == 0 && r.sameDefinition(earlier, later) {
+	// On a server or in a snapshot they are surely two objects.
+	if !db.Live && db.TakenAt == "" && later.Problem == nil && len(later.Rivals) == 0 && r.sameDefinition(earlier, later) {
 		r.note("In %s, %s (%s) and %s (%s) differ only in case and are defined alike, so they are taken as one.",
 			db.Label, earlier.Name, earlier.At.WholeLine(), later.Name, later.At.WholeLine())
 		return earlier
 	}
-	reason := fmt.Sprintf("%s differs only in case from %s at %s, and the target cannot hold both", later.Name, earlier.Name, earlier.At.WholeLine())
+	reason := fmt.Sprintf("%s differs only in case from %s, and the target cannot hold both", later.Name, earlier.Name)
 	return &schema.Object{Kind: later.Kind, Name: later.Name, At: later.At, Problem: &schema.Problem{At: later.At, Reason: reason}}
 }
 

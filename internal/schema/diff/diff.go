@@ -79,7 +79,7 @@ func (s Side) unread(object *schema.Object) []string {
 	if object == nil || object.Problem == nil {
 		return nil
 	}
-	return []string{fmt.Sprintf("could not be read in %s, at %s", s.Label, object.Problem)}
+	return []string{"could not be read " + object.Problem.In(s.Label)}
 }
 
 // oneSided is an add or a drop, provided that the other side is known to lack the name.
@@ -90,7 +90,7 @@ func (r *Result) oneSided(change *Change, action Action, has, lacks Side) {
 		change.Details = []string{fmt.Sprintf("found in %s; %s may have it too, by a statement at %s that is not read", has.Label, lacks.Label, at.WholeLine())}
 	} else if len(lacks.Gaps) > 0 {
 		change.Action = Unknown
-		change.Details = []string{fmt.Sprintf("found in %s; %s may have it too, in %s, which could not be read", has.Label, lacks.Label, lacks.Gaps[0].At.File)}
+		change.Details = []string{fmt.Sprintf("found in %s; %s may have it too, as it was not read in full", has.Label, lacks.Label)}
 	}
 }
 

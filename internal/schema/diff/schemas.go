@@ -9,11 +9,10 @@ import (
 // compareSchemas needs the objects' changes, as a schema cannot go while an uncompared object is in it.
 func (r *Result) compareSchemas(objects []*Change) []*Change {
 	source, target := r.schemasOf(r.Source), r.schemasOf(r.Target)
-	occupied := map[schema.Name]bool{}
+	occupied, used := map[schema.Name]bool{}, map[schema.Name]bool{}
 	for _, change := range objects {
-		if change.Action == Unknown {
-			occupied[r.Casing.Key(schema.Name{Schema: change.Name.Schema})] = true
-		}
+		key := r.Casing.Key(schema.Name{Schema: change.Name.Schema})
+		used[key], occupied[key] = true, occupied[key] || change.Action == Unknown
 	}
 
 	both := maps.Clone(source)
@@ -29,6 +28,8 @@ func (r *Result) compareSchemas(objects []*Change) []*Change {
 				r.noteCase("schema", s.Name, t.Name)
 			}
 			continue
+		case !used[key] && (inSource && r.Target.EmptySchemasUnknown || inTarget && r.Source.EmptySchemasUnknown):
+			change.Action, change.Details = Unknown, []string{"empty on one side, and the other is a snapshot that does not list empty schemas"}
 		case inSource:
 			r.oneSided(change, Add, r.Source, r.Target)
 		default:

@@ -69,6 +69,15 @@ func (r *Result) compareColumns(change *Change, source, target *schema.Column) {
 	if source.Name != target.Name {
 		r.noteCase("column of "+change.Name.String(), source.Name, target.Name)
 	}
+	if r.Source.ColumnsOnly || r.Target.ColumnsOnly {
+		if source.Type.Name == "" || target.Type.Name == "" {
+			r.note("The type of %s.%s is not compared: it is computed on one side, and the other does not say which columns are.", change.Name, source.Name)
+			return
+		}
+		if r.sameColumn(plain(source), plain(target)) {
+			return
+		}
+	}
 	if source.Type != target.Type && r.sameType(source, target) && source.Type.String() != target.Type.String() {
 		r.noteCase("type of "+change.Name.String()+"."+source.Name, source.Type.String(), target.Type.String())
 	}
@@ -78,7 +87,20 @@ func (r *Result) compareColumns(change *Change, source, target *schema.Column) {
 	}
 }
 
+// plain is a column as INFORMATION_SCHEMA would show it, as far as that can be told.
+func plain(column *schema.Column) *schema.Column {
+	shown := *column
+	shown.Computed = ""
+	if shown.Type == (schema.Type{Name: "sysname"}) {
+		shown.Type.Name = "nvarchar(128)"
+	}
+	return &shown
+}
+
 func (r *Result) sameType(a, b *schema.Column) bool {
+	if a.Computed != "" || b.Computed != "" {
+		return a.Computed != "" && b.Computed != ""
+	}
 	return r.Casing.Same(a.Type.Schema, b.Type.Schema) && r.Casing.Same(a.Type.Name, b.Type.Name)
 }
 
@@ -115,8 +137,12 @@ func (r *Result) columnOrder(source []schema.Column, partners []int) string {
 func (r *Result) uncertainColumns(change *Change) []string {
 	var doubts []string
 	for _, c := range change.Columns {
-		if c.Source != nil && c.Target != nil && !c.Retyped &&
-			(c.Source.Nullability == schema.NullUnknown || c.Target.Nullability == schema.NullUnknown) {
+		switch {
+		case c.Source == nil || c.Target == nil:
+		case r.Source.ColumnsOnly && c.Source.Type.Schema == "" && c.Target.Type.Schema != "",
+			r.Target.ColumnsOnly && c.Target.Type.Schema == "" && c.Source.Type.Schema != "":
+			doubts = append(doubts, fmt.Sprintf("column %s has an alias type on one side, and the snapshot gives only base types; take it again with sqlparity", c.Source.Name))
+		case !c.Retyped && (c.Source.Nullability == schema.NullUnknown || c.Target.Nullability == schema.NullUnknown):
 			doubts = append(doubts, fmt.Sprintf("column %s takes its nullability from type %s, which no file defines; write NULL or NOT NULL", c.Source.Name, c.Source.Type))
 		}
 	}

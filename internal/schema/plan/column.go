@@ -15,17 +15,23 @@ type columnStep struct {
 	name           string
 	node           *node
 	added, dropped bool
+	// rebuilt is set if the node replaces the whole table.
+	rebuilt bool
 }
 
 func (p *planner) record(n *node, c diff.ColumnChange) {
 	key := p.key(n.step.Object.Name)
 	name := p.Casing.Fold(cmp.Or(c.Source, c.Target).Name)
-	p.columns[key] = append(p.columns[key], columnStep{name, n, c.Target == nil, c.Source == nil})
+	p.columns[key] = append(p.columns[key], columnStep{name, n, c.Target == nil, c.Source == nil, n.step.Column == nil})
 }
 
 func (p *planner) alterTable(change *diff.Change) {
 	if len(change.Columns) == 0 {
 		return // no table is rebuilt for column order
+	}
+	if p.target.TableDDL && schema.IgnoreCase.Contains(p.recreateIn, change.Name.Schema) {
+		p.recreate(change)
+		return
 	}
 	if !p.target.TableDDL || !p.target.AlterColumns && slices.ContainsFunc(change.Columns, notPlainAddition) {
 		p.rebuild(change)
@@ -85,6 +91,18 @@ func (p *planner) rebuild(change *diff.Change) {
 	n.link = func() { p.clearBinders(n, change.Target, "") }
 }
 
+// recreate drops a table and creates it anew. Only the modules that need its new columns wait for that.
+func (p *planner) recreate(change *diff.Change) {
+	old := p.drop(change)
+	old.warn(LosesPermissions, "its grants, and the foreign keys of other tables to it, are not put back")
+	p.createTable(change).after(old, required)
+	key := p.key(change.Name)
+	for _, c := range change.Columns {
+		p.record(p.ready[key], c)
+	}
+	delete(p.ready, key)
+}
+
 func (p *planner) addColumn(change *diff.Change, column *schema.Column) *node {
 	object := change.Source
 	var inside, later []schema.Constraint
@@ -99,12 +117,15 @@ func (p *planner) addColumn(change *diff.Change, column *schema.Column) *node {
 	}
 	n := p.add(columns, Step{Op: AddColumn, Change: change, Object: object, Column: column, Constraints: inside})
 	switch {
-	case column.Nullability == schema.NotNull:
+	case column.Required():
 		n.hold(MayFailOnRows, "%s is NOT NULL, so each existing row needs a value for it", column.Name)
 	case column.Nullability == schema.NullUnknown && column.Computed == "":
 		n.hold(MayFailOnRows, "%s takes its nullability from type %s, which no file defines, and may be NOT NULL", column.Name, column.Type)
 	case slices.ContainsFunc(inside, func(c schema.Constraint) bool { return c.IsKey() }):
 		n.hold(MayFailOnRows, "%s is unique, which existing rows that are all NULL would break", column.Name)
+	}
+	if column.Computed == schema.Unreadable {
+		n.hold(Unscripted, "the expression of %s could not be read in %s; write it in", column.Name, p.Source.Label)
 	}
 	n.link = func() {
 		uses := p.source.parts(object, []schema.Column{*column}, inside, "")
@@ -133,7 +154,7 @@ func (p *planner) alterColumn(change *diff.Change, c diff.ColumnChange) *node {
 		n.hold(MayFailOnRows, "fails if %s is NULL in any row", column.Name)
 	}
 	if c.Target.Has("MASKED") {
-		n.hold(Unscripted, "check afterwards that %s still has its mask", column.Name)
+		n.hold(LosesPermissions, "check afterwards that %s still has its mask", column.Name)
 	}
 	if c.Target.Has("IDENTITY") && column.Nullability == schema.Null || c.Target.Has("GENERATED") || c.Target.Has("ROWGUIDCOL") {
 		n.hold(Blocked, "the engine generates the values of %s, and may refuse to alter it", column.Name)

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"strings"
+
 	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/schema/diff"
 )
@@ -17,6 +19,10 @@ func (p *planner) defineModule(change *diff.Change) *node {
 	n := p.add(when, Step{Op: DefineModule, Change: change, Object: object})
 	n.link = func() {
 		p.linkUses(n, object, p.source.of(object))
+		if from, to := p.Source.Settings.Database, p.Target.Settings.Database; from != "" && to != "" &&
+			!strings.EqualFold(from, to) && p.source.of(object).databases[strings.ToLower(from)] {
+			n.hold(Unscripted, "names the source's database, and would go on using it; pass --map-database %s=%s", from, to)
+		}
 		if change.Action == diff.Alter {
 			p.clearBinders(n, change.Target, "")
 			if len(change.Target.Constraints) > 0 && len(object.Constraints) == 0 {
@@ -80,7 +86,7 @@ func (p *planner) linkColumns(n *node, user *schema.Object, used use, uses *usag
 	bound := user.Module != nil && user.Module.SchemaBound
 	for _, c := range p.columns[p.key(used.object.Name)] {
 		named := uses.identifiers[c.name]
-		if named && (c.added || bound) || used.allColumns && (c.added || c.dropped) || bound && c.node.step.Op == Rebuild {
+		if named && (c.added || bound) || used.allColumns && (c.added || c.dropped) || bound && c.rebuilt {
 			n.after(c.node, s)
 		}
 	}

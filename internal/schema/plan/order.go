@@ -64,7 +64,8 @@ func byPriority(a, b *node) int {
 }
 
 func (p *planner) finish() *Plan {
-	p.spreadHolds()
+	p.spread(func(s *Step) bool { return s.Held }, func(s, cause *Step) { s.Held, s.WaitsFor = true, cause })
+	p.spread(func(s *Step) bool { return s.Stuck }, func(s, _ *Step) { s.Stuck = true })
 	nodes := slices.SortedFunc(slices.Values(p.nodes), byPriority)
 	for _, n := range nodes {
 		slices.SortStableFunc(n.needs, func(a, b edge) int { return byPriority(a.on, b.on) })
@@ -74,10 +75,10 @@ func (p *planner) finish() *Plan {
 	return plan
 }
 
-// spreadHolds holds every step that needs a held one, however indirectly.
-func (p *planner) spreadHolds() {
+// spread marks every step that needs a marked one, however indirectly.
+func (p *planner) spread(marked func(*Step) bool, mark func(step, cause *Step)) {
 	waiting := map[*node][]*node{}
-	// cause maps a held node to the step that others should be told they wait for.
+	// cause maps a marked node to the step that others should be told they wait for.
 	cause := map[*node]*Step{}
 	var queue []*node
 	for _, n := range p.nodes {
@@ -86,7 +87,7 @@ func (p *planner) spreadHolds() {
 				waiting[need.on] = append(waiting[need.on], n)
 			}
 		}
-		if n.step != nil && n.step.Held {
+		if n.step != nil && marked(n.step) {
 			cause[n] = n.step
 			queue = append(queue, n)
 		}
@@ -98,7 +99,7 @@ func (p *planner) spreadHolds() {
 			}
 			cause[n] = cause[queue[0]]
 			if n.step != nil {
-				n.step.Held, n.step.WaitsFor = true, cause[n]
+				mark(n.step, cause[n])
 				cause[n] = n.step
 			}
 			queue = append(queue, n)

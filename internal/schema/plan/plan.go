@@ -7,20 +7,28 @@ import (
 	"github.com/sqlparity/sqlparity/internal/schema/diff"
 )
 
-// Build plans a comparison's changes for a kind of target.
-func Build(result *diff.Result, target schema.Abilities) *Plan {
+// Options steer a plan.
+type Options struct {
+	Target schema.Abilities
+	// RecreateIn lists schemas, such as staging ones, whose changed tables are dropped and created again.
+	RecreateIn []string
+}
+
+// Build plans a comparison's changes.
+func Build(result *diff.Result, options Options) *Plan {
 	p := &planner{
-		Result:    result,
-		target:    target,
-		source:    newResolver(result.Source, result),
-		existing:  newResolver(result.Target, result),
-		changes:   map[schema.Name]*diff.Change{},
-		ready:     map[schema.Name]*node{},
-		dropped:   map[schema.Name]*node{},
-		columns:   map[schema.Name][]columnStep{},
-		exposed:   map[schema.Name][]exposure{},
-		refreshes: map[refreshKey]*node{},
-		unhooked:  map[*schema.Constraint]*node{},
+		Result:     result,
+		target:     options.Target,
+		recreateIn: options.RecreateIn,
+		source:     newResolver(result.Source, result),
+		existing:   newResolver(result.Target, result),
+		changes:    map[schema.Name]*diff.Change{},
+		ready:      map[schema.Name]*node{},
+		dropped:    map[schema.Name]*node{},
+		columns:    map[schema.Name][]columnStep{},
+		exposed:    map[schema.Name][]exposure{},
+		refreshes:  map[refreshKey]*node{},
+		unhooked:   map[*schema.Constraint]*node{},
 	}
 	for _, change := range result.Changes {
 		p.changes[p.key(change.Name)] = change
@@ -38,7 +46,8 @@ func Build(result *diff.Result, target schema.Abilities) *Plan {
 // planner's maps are keyed by folded name.
 type planner struct {
 	*diff.Result
-	target schema.Abilities
+	target     schema.Abilities
+	recreateIn []string
 	// source and existing resolve names as they will be, and as they are on the target now.
 	source, existing *resolver
 	changes          map[schema.Name]*diff.Change
@@ -73,6 +82,7 @@ func (n *node) warn(kind HazardKind, format string, args ...any) {
 func (n *node) hold(kind HazardKind, format string, args ...any) {
 	n.warn(kind, format, args...)
 	n.step.Held = true
+	n.step.Stuck = n.step.Stuck || kind == Blocked || kind == Unscripted || n.step.Op.Manual()
 }
 
 func (p *planner) addSteps(change *diff.Change) {

@@ -25,6 +25,8 @@ type usage struct {
 	others      []schema.Other
 	identifiers map[string]bool
 	star        bool
+	// databases are those named in three-part names, in lower case.
+	databases map[string]bool
 }
 
 type use struct {
@@ -79,7 +81,7 @@ func (r *resolver) parts(table *schema.Object, columns []schema.Column, constrai
 	texts := []string{options}
 	for _, column := range columns {
 		if column.Type.Schema != "" {
-			texts = append(texts, tsql.QuoteName(column.Type.Schema)+"."+tsql.QuoteName(column.Type.Name))
+			texts = append(texts, tsql.QuoteType(column.Type))
 		}
 		if text := column.Computed + column.Type.XMLSchema; text != "" {
 			texts = append(texts, text)
@@ -102,6 +104,12 @@ func (r *resolver) text(text, ownSchema string) *usage {
 			continue
 		}
 		seen[reference] = true
+		if reference.Database != "" {
+			if found.databases == nil {
+				found.databases = map[string]bool{}
+			}
+			found.databases[strings.ToLower(reference.Database)] = true
+		}
 		if object, certain := r.resolve(reference, ownSchema); object != nil {
 			found.objects = append(found.objects, use{object, certain, reference.AllColumns})
 		} else if other, ok := r.others[r.casing.Key(reference.Name)]; ok && reference.Database == "" {

@@ -14,6 +14,8 @@ type Plan struct {
 	// Live is safe to run. Held follows it, and needs a person's decision. Each is in run order.
 	Live, Held []*Step
 	Notes      []string
+	// Released is set once the user has chosen to run the held part too.
+	Released bool
 }
 
 // Op is what a step does.
@@ -53,7 +55,9 @@ type Step struct {
 
 	Hazards []Hazard
 	Held    bool
-	// WaitsFor is set when the step is held only because that one is.
+	// Stuck marks a held step that cannot run until a person has done something else.
+	Stuck bool
+	// WaitsFor is set when the step is in the held part only because that one is.
 	WaitsFor *Step
 }
 
@@ -100,6 +104,14 @@ func (s *Step) Describe() string {
 		return "the removal of " + s.Object.Describe() + " " + s.Object.Name.String()
 	default:
 		return string(s.Object.Kind) + " " + s.Object.Name.String()
+	}
+}
+
+// Release makes the held steps run as written, but for those that are stuck.
+func (p *Plan) Release() {
+	p.Released = true
+	for _, step := range p.Held {
+		step.Held = step.Stuck
 	}
 }
 

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/schema/diff"
@@ -18,6 +19,12 @@ func (p *planner) createTable(change *diff.Change) *node {
 	}
 	inside, later := p.partition(object.Constraints)
 	n := p.add(tables, Step{Op: CreateTable, Change: change, Object: object, Constraints: inside})
+	if len(object.Omitted) > 0 {
+		n.hold(Unscripted, "in %s it also has %s, which could not be scripted; add that first", p.Source.Label, strings.Join(object.Omitted, " and "))
+	}
+	if len(p.Source.Unknown) > 0 {
+		n.warn(Unscripted, "%s does not tell its %s, so none are scripted", p.Source.Label, strings.Join(p.Source.Unknown, ", "))
+	}
 	n.link = func() {
 		p.linkUses(n, object, p.source.parts(object, object.Table.Columns, inside, object.Table.Options))
 		for _, constraint := range later {
@@ -74,12 +81,12 @@ func (p *planner) linkForeignKey(n *node, constraint schema.Constraint) {
 
 	referenced := referencedColumns(parent, constraint)
 	for _, c := range p.columns[key] {
-		if p.Casing.Contains(referenced, c.name) || c.node.step.Op == Rebuild {
+		if p.Casing.Contains(referenced, c.name) || c.rebuilt {
 			n.after(c.node, required)
 		}
 	}
 	existing := p.Target.ByName[key]
-	if existing != nil && existing.Table != nil && p.hasKey(parent, referenced) && !p.hasKey(existing, referenced) {
+	if existing != nil && existing.Table != nil && len(p.Target.Unknown) == 0 && p.dropped[key] == nil && p.hasKey(parent, referenced) && !p.hasKey(existing, referenced) {
 		n.hold(Blocked, "needs a key on %s that was not found in %s; keys of existing tables are not scripted", parent.Name, p.Target.Label)
 	}
 }

@@ -2,10 +2,12 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/schema/diff"
 	"github.com/sqlparity/sqlparity/internal/schema/plan"
 	"github.com/sqlparity/sqlparity/internal/schema/tsql"
@@ -36,7 +38,7 @@ func Write(result *diff.Result, p *plan.Plan) Script {
 	w.preamble(result, p)
 	w.steps(p.Live)
 	if len(p.Held) > 0 {
-		w.banner()
+		w.banner(p.Released)
 		w.steps(p.Held)
 	}
 
@@ -57,7 +59,7 @@ func (w *writer) preamble(result *diff.Result, p *plan.Plan) {
 	if !result.Complete() {
 		w.comment("INCOMPLETE. Nothing is scripted for these, which were not compared:")
 		for _, gap := range slices.Concat(result.Source.Gaps, result.Target.Gaps) {
-			w.comment("  " + gap.At.String())
+			w.comment("  " + cmp.Or(gap.At.String(), gap.Reason))
 		}
 		for _, change := range result.Changes {
 			if change.Action == diff.Unknown {
@@ -72,21 +74,42 @@ func (w *writer) preamble(result *diff.Result, p *plan.Plan) {
 		w.comment("There is nothing to run.")
 		return
 	}
+	if result.Target.Live {
+		w.guard(result.Target.Settings.Database)
+	}
 	// ODBC sqlcmd starts with QUOTED_IDENTIFIER off, and each module would keep that.
 	w.batch("SET ANSI_NULLS ON;\nSET QUOTED_IDENTIFIER ON;")
 }
 
-func (w *writer) banner() {
+// guard stops the script in any database but the one that was compared.
+func (w *writer) guard(database string) {
+	test := "IF DB_NAME() <> " + tsql.QuoteString(database)
+	const message = "This script was made for another database."
+	w.comment("Run this only in the database that was compared.")
+	if !w.dialect.can.NoExec {
+		w.batch(test + "\n    THROW 50000, N'" + message + "', 1;")
+		return
+	}
+	// Editors go on to the next batch after an error, unless NOEXEC is on.
+	w.batch(test + "\nBEGIN\n    RAISERROR (N'" + message + " Connect again before you retry.', 16, 1);\n    SET NOEXEC ON;\nEND;")
+}
+
+func (w *writer) banner(released bool) {
 	w.line("")
 	w.line("-- ============================== DESTRUCTIVE ==============================")
-	w.held = true
+	w.held = !released
 	w.comment("Each step below can lose data, or cannot run without one that can.")
-	w.comment("To run a step, remove the first two dashes from its lines. Keep the order.")
+	if released {
+		w.comment("They RUN as written, as --destructive runnable asks, but for those that need a person first.")
+	} else {
+		w.comment("To run a step, remove the first two dashes from its lines. Keep the order.")
+	}
 }
 
 func (w *writer) steps(steps []*plan.Step) {
 	var previous *plan.Step
 	for _, step := range steps {
+		w.held = step.Held
 		fresh := previous == nil || previous.Change != step.Change
 		if fresh {
 			w.line("")
@@ -123,7 +146,12 @@ func (w *writer) statement(step *plan.Step) {
 		w.batch(text)
 		return
 	}
-	options := "SET " + strings.Join(step.Object.Module.OptionsOff, ", ")
+	w.withOptions(step.Object.Module, text)
+}
+
+// withOptions writes a module's batch under the SET options that it was made with.
+func (w *writer) withOptions(module *schema.Module, text string) {
+	options := "SET " + strings.Join(module.OptionsOff, ", ")
 	w.batch(options + " OFF;")
 	w.batch(text)
 	w.batch(options + " ON;")

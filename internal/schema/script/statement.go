@@ -12,10 +12,6 @@ import (
 // dialect writes statements in the forms that a target accepts.
 type dialect struct{ can schema.Abilities }
 
-func quote(name schema.Name) string {
-	return tsql.QuoteName(name.Schema) + "." + tsql.QuoteName(name.Name)
-}
-
 func (d dialect) statement(step *plan.Step) string {
 	switch step.Op {
 	case plan.CreateSchema:
@@ -37,9 +33,9 @@ func (d dialect) statement(step *plan.Step) string {
 	case plan.DefineModule:
 		return defineModule(step.Object)
 	case plan.RefreshView:
-		return "EXEC sp_refreshview " + tsql.QuoteString(quote(step.Object.Name)) + ";"
+		return "EXEC sp_refreshview " + tsql.QuoteString(tsql.Quote(step.Object.Name)) + ";"
 	case plan.DropObject:
-		return "DROP " + keyword(step.Object) + " " + quote(step.Object.Name) + ";"
+		return "DROP " + keyword(step.Object) + " " + tsql.Quote(step.Object.Name) + ";"
 	case plan.Rebuild, plan.ByHand:
 	}
 	panic(fmt.Sprintf("script: operation %d has no statement", step.Op))
@@ -63,7 +59,7 @@ func createSchema(name, owner string) string {
 
 func defineModule(object *schema.Object) string {
 	module := object.Module
-	text := "CREATE OR ALTER " + keyword(object) + " " + quote(object.Name) + tsql.Tidy(module.Body)
+	text := "CREATE OR ALTER " + keyword(object) + " " + tsql.Quote(object.Name) + tsql.Tidy(module.Body)
 	if module.Banner != "" {
 		text = tsql.Tidy(module.Banner) + "\n" + text
 	}

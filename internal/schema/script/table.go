@@ -10,7 +10,7 @@ import (
 )
 
 func alterTable(table *schema.Object, action string) string {
-	return "ALTER TABLE " + quote(table.Name) + " " + action + ";"
+	return "ALTER TABLE " + tsql.Quote(table.Name) + " " + action + ";"
 }
 
 // phrase joins the parts that are not empty.
@@ -38,14 +38,11 @@ func (d dialect) createTable(object *schema.Object, constraints []schema.Constra
 		items = append(items, table.Period)
 	}
 	list := "(\n    " + strings.Join(items, ",\n    ") + "\n)"
-	return phrase("CREATE", keyword(object), quote(object.Name), list, table.Options) + ";"
+	return phrase("CREATE", keyword(object), tsql.Quote(object.Name), list, table.Options) + ";"
 }
 
 func typeAndCollation(column *schema.Column) string {
-	text := column.Type.Name + column.Type.XMLSchema
-	if column.Type.Schema != "" {
-		text = quote(schema.Name{Schema: column.Type.Schema, Name: column.Type.Name})
-	}
+	text := tsql.QuoteType(column.Type) + column.Type.XMLSchema
 	if column.Computed != "" {
 		text = "AS " + column.Computed
 	}
@@ -64,7 +61,9 @@ func (d dialect) column(column *schema.Column, constraints []schema.Constraint) 
 		}
 		parts = append(parts, attribute.Text)
 	}
-	parts = append(parts, string(column.Nullability))
+	if column.Computed == "" || column.Required() {
+		parts = append(parts, string(column.Nullability))
+	}
 	for _, constraint := range constraints {
 		parts = append(parts, named(constraint), constraint.Text)
 	}
@@ -81,34 +80,23 @@ func alteredColumn(column *schema.Column) string {
 
 // named is a constraint's CONSTRAINT clause. An index has its name in its text.
 func named(constraint schema.Constraint) string {
-	if constraint.Name == "" || constraint.Kind == schema.Index {
+	if constraint.Name == "" || constraint.SystemNamed || constraint.Kind == schema.Index {
 		return ""
 	}
 	return "CONSTRAINT " + tsql.QuoteName(constraint.Name)
-}
-
-func columnList(names []string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = tsql.QuoteName(name)
-	}
-	return "(" + strings.Join(quoted, ", ") + ")"
 }
 
 // tableConstraint writes a constraint apart from any column.
 func (d dialect) tableConstraint(c schema.Constraint) string {
 	switch {
 	case c.Kind == schema.ForeignKey && !d.can.EnforcedKeys:
-		return phrase(named(c), "FOREIGN KEY", columnList(c.Columns), "REFERENCES", quote(c.References), columnList(c.ReferencedColumns), "NOT ENFORCED")
+		return phrase(named(c), "FOREIGN KEY", tsql.QuoteList(c.Columns), "REFERENCES", tsql.Quote(c.References), tsql.QuoteList(c.ReferencedColumns), "NOT ENFORCED")
 	case c.Kind == schema.ForeignKey:
-		return phrase(named(c), "FOREIGN KEY", columnList(c.Columns), c.Text)
+		return phrase(named(c), "FOREIGN KEY", tsql.QuoteList(c.Columns), c.Text)
 	case c.Kind == schema.PrimaryKey && !d.can.EnforcedKeys:
-		return phrase(named(c), "PRIMARY KEY NONCLUSTERED", columnList(c.Columns), "NOT ENFORCED")
+		return phrase(named(c), "PRIMARY KEY NONCLUSTERED", tsql.QuoteList(c.Columns), "NOT ENFORCED")
 	case c.Kind == schema.Unique && !d.can.EnforcedKeys:
-		return phrase(named(c), "UNIQUE NONCLUSTERED", columnList(c.Columns), "NOT ENFORCED")
+		return phrase(named(c), "UNIQUE NONCLUSTERED", tsql.QuoteList(c.Columns), "NOT ENFORCED")
 	case c.Kind == schema.Default && c.Column != "":
 		return phrase(named(c), c.Text, "FOR", tsql.QuoteName(c.Column))
 	default:
@@ -130,12 +118,12 @@ func (d dialect) addConstraint(table *schema.Object, constraint schema.Constrain
 func dropConstraint(table *schema.Object, constraint schema.Constraint) string {
 	switch {
 	case constraint.Kind == schema.Index:
-		return "DROP INDEX " + tsql.QuoteName(constraint.Name) + " ON " + quote(table.Name) + ";"
+		return "DROP INDEX " + tsql.QuoteName(constraint.Name) + " ON " + tsql.Quote(table.Name) + ";"
 	case constraint.Name != "":
 		return alterTable(table, "DROP CONSTRAINT "+tsql.QuoteName(constraint.Name))
 	}
 	// The engine named this default, and differently in each database.
-	name := quote(table.Name)
+	name := tsql.Quote(table.Name)
 	return fmt.Sprintf(`DECLARE @sql nvarchar(max) = (
     SELECT %s + QUOTENAME(d.name)
     FROM sys.default_constraints AS d

@@ -12,7 +12,7 @@ type writer struct {
 	out       strings.Builder
 	stats     Stats
 	variables []string
-	// held comments out every line from the banner on.
+	// held comments out every line.
 	held bool
 	// inComment is set while the open batch holds only comments.
 	inComment bool

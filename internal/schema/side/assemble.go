@@ -43,7 +43,7 @@ func assemble(db *schema.Database, scripts []script) {
 		}
 		db.Objects = append(db.Objects, a.choose(a.definitions[name]))
 	}
-	inferSchemas(db)
+	db.InferSchemas()
 }
 
 func (a *assembly) define(definition tsql.Definition) {
@@ -93,7 +93,7 @@ func (a *assembly) amend(s script) {
 	for _, possible := range s.Possible {
 		if len(a.meant(possible.Name, possible.At)) == 0 {
 			a.db.Possible = append(a.db.Possible, possible)
-			note(a.db, possible.Name.Schema, "%s may create %s by dynamic SQL, SELECT INTO or a rename; that is not read.", possible.At.WholeLine(), possible.Name)
+			note(a.db, possible.Name.Schema, "%s may create %s in a way that is not read (dynamic SQL, SELECT INTO, a rename or a history table).", possible.At.WholeLine(), possible.Name)
 		}
 	}
 }
@@ -157,23 +157,4 @@ func (a *assembly) choose(definitions []tsql.Definition) *schema.Object {
 		}
 	}
 	return chosen.Object
-}
-
-// inferSchemas lists each schema once, since exports often declare none.
-func inferSchemas(db *schema.Database) {
-	all := db.Schemas
-	for _, object := range db.Objects {
-		all = append(all, schema.Schema{Name: object.Name.Schema})
-	}
-	for _, other := range db.Others {
-		all = append(all, schema.Schema{Name: other.Name.Schema})
-	}
-	seen := map[string]bool{"": true}
-	db.Schemas = nil
-	for _, s := range all {
-		if !seen[s.Name] && !schema.MatchCase.BuiltIn(s.Name) {
-			db.Schemas = append(db.Schemas, s)
-		}
-		seen[s.Name] = true
-	}
 }

@@ -23,6 +23,8 @@ type Folder struct {
 	Path string
 	// Generated recognises the script of an earlier run. In a sub-folder it is no source.
 	Generated func(path string) bool
+	// Variables fill $(NAME), by NAME in lower case.
+	Variables map[string]string
 }
 
 // script is one parsed file.
@@ -45,7 +47,7 @@ func (f Folder) Read(ctx context.Context) (*schema.Database, error) {
 			if err := groupCtx.Err(); err != nil {
 				return err
 			}
-			scripts[i] = readScript(f.Path, path)
+			scripts[i] = f.readScript(path)
 			return nil
 		})
 	}
@@ -56,12 +58,15 @@ func (f Folder) Read(ctx context.Context) (*schema.Database, error) {
 	db := &schema.Database{Gaps: found.gaps}
 	found.settle(db)
 	noteFiles(db, scripts, found.ignored)
+	if len(found.snapshots) > 0 {
+		note(db, "", "snapshots in sub-folders were ignored: %s.", list(found.snapshots))
+	}
 	assemble(db, scripts)
 	return db, nil
 }
 
-func readScript(root, path string) script {
-	text, encoding, err := readText(filepath.Join(root, filepath.FromSlash(path)))
+func (f Folder) readScript(path string) script {
+	text, encoding, err := readText(filepath.Join(f.Path, filepath.FromSlash(path)))
 	at := schema.Location{File: path}
 	switch {
 	case errors.Is(err, charset.ErrMalformed):
@@ -73,7 +78,7 @@ func readScript(root, path string) script {
 	case strings.Contains(text, "\x00"):
 		return script{path, encoding, tsql.Salvage(text, schema.Problem{At: at, Reason: "the file holds zero bytes, so it is not text; save it as UTF-8"})}
 	}
-	return script{path, encoding, tsql.Parse(path, text)}
+	return script{path, encoding, tsql.Parse(path, tsql.FillVariables(text, f.Variables))}
 }
 
 func readText(path string) (string, charset.Encoding, error) {

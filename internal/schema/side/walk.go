@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/snapshot"
 )
 
 // exclusion is why a .sql file is not read.
@@ -27,7 +28,9 @@ type listing struct {
 	files    []string
 	ignored  map[exclusion][]string
 	projects []*project
-	gaps     []schema.Problem
+	// snapshots are sub-folders, which are sides of their own.
+	snapshots []string
+	gaps      []schema.Problem
 }
 
 type walker struct {
@@ -87,7 +90,9 @@ func (w *walker) entry(rel string, mode fs.FileMode, owner *project, isOutput bo
 	}
 	switch {
 	case mode.IsDir():
-		if name != ".git" && name != ".vs" {
+		if snapshot.Claims(w.full(rel)) {
+			w.snapshots = append(w.snapshots, rel)
+		} else if name != ".git" && name != ".vs" {
 			w.dir(rel, owner, isOutput || name == "bin" || name == "obj")
 		}
 	case !isSQL:

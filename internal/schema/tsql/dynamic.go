@@ -102,6 +102,17 @@ func (p *parser) selectInto(start int) {
 	}
 }
 
+// historyTable notices the table that the engine creates for a temporal one.
+func (p *parser) historyTable(object *schema.Object, start int) {
+	for c := (cursor{toks: code(object.Table.Options)}); !c.done(); c.next() {
+		if c.accept("HISTORY_TABLE", "=") {
+			if name := qualify(c.dottedName("a table name"), schema.DefaultSchema); c.err == nil {
+				p.possible(name, start)
+			}
+		}
+	}
+}
+
 func (p *parser) possible(name schema.Name, start int) {
 	if !temporary(name) {
 		p.file.Possible = append(p.file.Possible, schema.Possible{Name: name, At: p.locate(p.toks[start].pos)})

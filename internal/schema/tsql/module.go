@@ -21,6 +21,9 @@ func (p *parser) module(start int, verb Verb) {
 			Body:       strings.TrimRightFunc(p.src[from:to], isSpace),
 			OptionsOff: p.optionsOff,
 		}
+		if verb == Create && objectKind(p.toks[start+1]) == kind {
+			object.Module.Header = p.src[p.toks[start].pos:from]
+		}
 		if start == 0 {
 			object.Module.Banner = banner(p.src[p.batch.start:p.toks[0].pos])
 		}

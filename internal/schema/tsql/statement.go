@@ -91,6 +91,7 @@ func (p *parser) create(start int) {
 		p.object(kind, start, Create, func(object *schema.Object) {
 			p.tableDefinition(object)
 			object.Table.External = external
+			p.historyTable(object, start)
 		})
 	default:
 		p.module(start, Create)
@@ -207,6 +208,9 @@ func (p *parser) schemaName() string {
 }
 
 var savedOptions = words("ANSI_NULLS QUOTED_IDENTIFIER")
+
+// IsSavedOption reports whether the engine saves a SET option with a module.
+func IsSavedOption(option string) bool { return savedOptions[option] }
 
 // set follows the two options that the engine saves with a module.
 func (p *parser) set() {

@@ -1,7 +1,6 @@
 package tsql
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -125,8 +124,3 @@ func Lines(text string) (lines, keys []string) {
 	}
 	return strings.Split(text[:done], "\n"), strings.Split(folded.String(), "\n")
 }
-
-var variableUse = regexp.MustCompile(`\$\([\w-]+\)`)
-
-// Variables lists the sqlcmd variables in text. sqlcmd fills them in inside strings and names too.
-func Variables(text string) []string { return variableUse.FindAllString(text, -1) }

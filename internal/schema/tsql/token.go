@@ -52,9 +52,3 @@ func (t token) value() string {
 	closer := text[len(text)-1:]
 	return strings.ReplaceAll(text[1:len(text)-1], closer+closer, closer)
 }
-
-// QuoteName writes an identifier so that any text stays one identifier.
-func QuoteName(name string) string { return "[" + strings.ReplaceAll(name, "]", "]]") + "]" }
-
-// QuoteString writes text as a Unicode string literal.
-func QuoteString(text string) string { return "N'" + strings.ReplaceAll(text, "'", "''") + "'" }

@@ -19,6 +19,14 @@ type Reference struct {
 	AllColumns bool
 }
 
+// span is where the database's name stands in a reference.
+type span struct {
+	token
+	// rest are the parts after it. certain is false if they could be table.column.
+	rest    []string
+	certain bool
+}
+
 var (
 	// beforeObject words are followed by the name of a table or a procedure.
 	beforeObject = words("APPLY DELETE EXEC EXECUTE FROM INSERT INTO JOIN MERGE TABLE UPDATE USING")
@@ -30,7 +38,11 @@ var (
 // stands. A bare one counts only where a table or procedure can stand, so that
 // a column or an alias is not taken for the object of the same name.
 func FindUses(text string, casing schema.Casing) Uses {
-	s := usesScanner{
+	return scanUses(text, casing).uses
+}
+
+func scanUses(text string, casing schema.Casing) *usesScanner {
+	s := &usesScanner{
 		cursor: cursor{toks: code(text)},
 		casing: casing,
 		inFrom: []bool{false},
@@ -40,7 +52,7 @@ func FindUses(text string, casing schema.Casing) Uses {
 	for !s.done() {
 		s.step()
 	}
-	return s.uses
+	return s
 }
 
 type usesScanner struct {
@@ -52,6 +64,7 @@ type usesScanner struct {
 	wantsObject bool
 	ctes        map[string]bool
 	uses        Uses
+	databases   []span
 }
 
 func (s *usesScanner) step() {
@@ -99,6 +112,10 @@ func (s *usesScanner) name() {
 	}
 	for _, part := range parts {
 		s.uses.Identifiers[s.casing.Fold(part)] = true
+	}
+	// Four parts where a table stands begin with a linked server.
+	if len(parts) == 3 || len(parts) == 4 && !wanted {
+		s.databases = append(s.databases, span{s.toks[start], parts[1:], wanted || len(parts) == 4 || s.at("(")})
 	}
 	inserted := before.is("INSERT") || before.is("INTO") && twoBefore.is("INSERT")
 	reference := Reference{AllColumns: inserted && !s.at("(")}

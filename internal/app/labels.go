@@ -1,0 +1,60 @@
+package app
+
+import (
+	"cmp"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// label names two sides that have been read, and returns the default folder for their comparison.
+// Equal names give way to the nearest parent folders, or workspaces, that differ.
+func label(source, target *openSide) (dir string) {
+	a, b := source.nameParts(), target.nameParts()
+	nameA, nameB := a[len(a)-1], b[len(b)-1]
+	dirA, dirB := pathSafe(nameA, "source"), pathSafe(nameB, "target")
+	source.db.Label, target.db.Label = nameA, nameB
+	if strings.EqualFold(nameA, nameB) {
+		source.db.Label, target.db.Label = nameA+" (source)", nameB+" (target)"
+		for i, j := len(a)-2, len(b)-2; i >= 0 && j >= 0; i, j = i-1, j-1 {
+			if !strings.EqualFold(a[i], b[j]) && a[i] != "" && b[j] != "" {
+				source.db.Label, target.db.Label = a[i], b[j]
+				dirA, dirB = pathSafe(a[i]+"-"+nameA, "source"), pathSafe(b[j]+"-"+nameB, "target")
+				break
+			}
+		}
+	}
+	if strings.EqualFold(dirA, dirB) {
+		dirA, dirB = dirA+"-source", dirB+"-target"
+	}
+	return filepath.Join("schema-compare", dirA+"-to-"+dirB)
+}
+
+// nameParts ends with the side's name, after the names of what holds it. A server's is never among them.
+func (s *openSide) nameParts() []string {
+	if s.Environment != "" {
+		return []string{s.Environment}
+	}
+	if s.db.Live {
+		return []string{s.workspace, s.db.Settings.Database}
+	}
+	path, err := filepath.Abs(s.Path)
+	if err != nil {
+		path = s.Path
+	}
+	parts := strings.Split(filepath.ToSlash(path), "/")
+	if name := cmp.Or(s.db.Settings.Environment, s.db.Settings.Database); s.db.TakenAt != "" && name != "" {
+		return append(parts, name)
+	}
+	return parts
+}
+
+var unsafeInPath = regexp.MustCompile(`(?:[^\pL\pN_.]|\.{2,})+`)
+
+func pathSafe(label, fallback string) string {
+	// Two of these must fit the usual 255 bytes of a file name.
+	const longest = 100
+	safe := unsafeInPath.ReplaceAllString(label, "-")
+	safe = strings.ToValidUTF8(safe[:min(len(safe), longest)], "")
+	return cmp.Or(strings.Trim(safe, "-."), fallback)
+}

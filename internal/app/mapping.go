@@ -1,0 +1,55 @@
+package app
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+// assignments reads repeated NAME=VALUE flags, keyed by NAME in lower case. A value may be a secret, so none is repeated.
+func assignments(flag, form string, given []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, text := range given {
+		name, value, found := strings.Cut(text, "=")
+		key := strings.ToLower(strings.TrimSpace(name))
+		if !found || key == "" || value == "" && flag != "--var" {
+			return nil, fault.New(fault.Usage, "%s takes %s; correct it", flag, form)
+		}
+		if earlier, twice := values[key]; twice && earlier != value {
+			return nil, fault.New(fault.Usage, "%s gives one name two values; keep one", flag)
+		}
+		values[key] = value
+	}
+	return values, nil
+}
+
+// mapDatabases rewrites the source alone: a target that names the source's databases does differ.
+func mapDatabases(source *schema.Database, mapping map[string]string) {
+	if len(mapping) == 0 {
+		return
+	}
+	local := map[schema.Name]bool{}
+	for _, object := range source.Objects {
+		local[schema.IgnoreCase.Key(object.Name)] = true
+	}
+	isLocal := func(name schema.Name) bool { return local[schema.IgnoreCase.Key(name)] }
+
+	for _, object := range source.Objects {
+		for _, definition := range append([]*schema.Object{object}, object.Rivals...) {
+			if module := definition.Module; module != nil {
+				module.Body = tsql.MapDatabases(module.Body, mapping, isLocal)
+			}
+		}
+		for _, from := range slices.Sorted(maps.Keys(mapping)) {
+			if object.Module != nil && tsql.InString(object.Module.Body, from) {
+				text := fmt.Sprintf("%s names the mapped database %s inside a string, which is not rewritten.", object.Name, from)
+				source.Notes = append(source.Notes, schema.Note{Schema: object.Name.Schema, Text: text})
+			}
+		}
+	}
+}

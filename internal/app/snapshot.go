@@ -1,0 +1,51 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/snapshot"
+)
+
+// SnapshotRequest asks for a side's schema to be recorded in the folder Out.
+type SnapshotRequest struct {
+	Side       SchemaSide
+	Access     Access
+	Out        string
+	AllowEmpty bool
+}
+
+// Snapshot is a snapshot that was taken.
+type Snapshot struct {
+	snapshot.Written
+	Dir string
+	DB  *schema.Database
+}
+
+// Complete reports whether every object was recorded.
+func (s *Snapshot) Complete() bool { return len(s.Unread) == 0 && len(s.DB.Gaps) == 0 }
+
+// TakeSnapshot checks the output before it connects, and touches it only once the whole side is read.
+func TakeSnapshot(ctx context.Context, request SnapshotRequest) (*Snapshot, error) {
+	side, err := request.Access.open("side", request.Side)
+	if err != nil {
+		return nil, err
+	}
+	if err := snapshot.CheckOutput(request.Out); err != nil {
+		return nil, err
+	}
+	now := time.Now().UTC().Format(time.RFC3339)
+	db, err := side.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if side.vacant() && !request.AllowEmpty {
+		return nil, side.emptyError(false)
+	}
+	db.Settings.Environment = cmp.Or(request.Side.Environment, db.Settings.Environment)
+	// A copy of a snapshot is as old as the original.
+	written, err := snapshot.Write(request.Out, db, cmp.Or(db.TakenAt, now))
+	return &Snapshot{Written: written, Dir: request.Out, DB: db}, err
+}

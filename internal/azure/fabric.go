@@ -1,0 +1,146 @@
+package azure
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/suggest"
+)
+
+// Scheme starts a side that names a Fabric item.
+const Scheme = "fabric://"
+
+// Item names a Warehouse, Lakehouse or SQL database. Each part is a display name or an id.
+type Item struct{ Workspace, Name string }
+
+// ParseItem reads fabric://Workspace/Item. A workspace's name may hold a slash, and an item's cannot.
+func ParseItem(text string) (Item, bool) {
+	if len(text) < len(Scheme) || !strings.EqualFold(text[:len(Scheme)], Scheme) {
+		return Item{}, false
+	}
+	path := strings.TrimSuffix(text[len(Scheme):], "/")
+	at := strings.LastIndexByte(path, '/')
+	item := Item{path[:max(at, 0)], path[at+1:]}
+	return item, item.Workspace != "" && item.Name != ""
+}
+
+// Endpoint is where an item takes SQL connections.
+type Endpoint struct {
+	// Server is a host, perhaps with ",port". It is never printed.
+	Server, Database string
+	// Item has the display names.
+	Item Item
+}
+
+type itemKind struct {
+	path, title string
+	endpoint    func(entry) (server, database string)
+}
+
+var itemKinds = []itemKind{
+	{"warehouses", "Warehouse", func(e entry) (string, string) { return e.Properties.ConnectionString, e.DisplayName }},
+	{"lakehouses", "Lakehouse", func(e entry) (string, string) {
+		return e.Properties.SQLEndpointProperties.ConnectionString, e.DisplayName
+	}},
+	{"sqlDatabases", "SQL database", func(e entry) (string, string) { return e.Properties.ServerFqdn, e.Properties.DatabaseName }},
+}
+
+type candidate struct {
+	entry
+	kind itemKind
+}
+
+// Resolve finds an item's SQL endpoint.
+func (c *Client) Resolve(ctx context.Context, item Item) (Endpoint, error) {
+	workspaces, err := c.list(ctx, "/workspaces")
+	if err != nil && !errors.Is(err, errNotFound) {
+		return Endpoint{}, err
+	}
+	workspace, err := one(item.Workspace, candidates(workspaces, itemKind{title: "workspace"}), fault.WorkspaceNotFound, "workspace")
+	if err != nil {
+		return Endpoint{}, err
+	}
+
+	// All three lists are read, since a name can be in more than one. One that
+	// is refused matters only if the item is in no other.
+	var items []candidate
+	var refused error
+	for _, kind := range itemKinds {
+		entries, err := c.list(ctx, "/workspaces/"+url.PathEscape(workspace.ID)+"/"+kind.path)
+		switch {
+		case err == nil, errors.Is(err, errNotFound):
+			items = append(items, candidates(entries, kind)...)
+		case fault.From(err).State == fault.FabricForbidden:
+			refused = err
+		default:
+			return Endpoint{}, err
+		}
+	}
+	if refused != nil && len(matching(item.Name, items)) == 0 {
+		return Endpoint{}, refused
+	}
+	found, err := one(item.Name, items, fault.WarehouseNotFound, "Warehouse, Lakehouse or SQL database in that workspace")
+	if err != nil {
+		return Endpoint{}, err
+	}
+	server, database := found.kind.endpoint(found.entry)
+	if server == "" || database == "" {
+		return Endpoint{}, fault.New(fault.ConnectionFailed, "the %s %q has no SQL endpoint yet; wait until Fabric has provisioned it", found.kind.title, found.DisplayName)
+	}
+	return Endpoint{server, database, Item{workspace.DisplayName, found.DisplayName}}, nil
+}
+
+func candidates(entries []entry, kind itemKind) []candidate {
+	var list []candidate
+	seen := map[string]bool{}
+	for _, e := range entries {
+		// A list that changes while it is read can repeat an entry on two pages.
+		if !seen[e.ID] || e.ID == "" {
+			list = append(list, candidate{e, kind})
+		}
+		seen[e.ID] = true
+	}
+	return list
+}
+
+// matching tries an id, the exact name, the name in any case, and the name as a browser would encode it.
+func matching(typed string, all []candidate) []candidate {
+	decoded, _ := url.PathUnescape(typed)
+	for _, matches := range []func(candidate) bool{
+		func(c candidate) bool {
+			return strings.EqualFold(c.ID, typed) || strings.EqualFold(c.Properties.SQLEndpointProperties.ID, typed)
+		},
+		func(c candidate) bool { return c.DisplayName == typed },
+		func(c candidate) bool { return strings.EqualFold(c.DisplayName, typed) },
+		func(c candidate) bool { return decoded != "" && strings.EqualFold(c.DisplayName, decoded) },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return !matches(c) }); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func one(typed string, all []candidate, missing fault.State, what string) (candidate, error) {
+	var names []string
+	switch found := matching(typed, all); {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		for _, c := range found {
+			names = append(names, c.kind.title+" "+c.ID)
+		}
+		return candidate{}, fault.New(fault.SideInvalid, "the name %q matches more than one: %s; give the id in place of the name", typed, strings.Join(names, ", "))
+	case len(all) == 0:
+		return candidate{}, fault.New(missing, "this sign-in can see no %s; check its tenant and its workspace role", what)
+	}
+	for _, c := range all {
+		names = append(names, c.DisplayName)
+	}
+	// The typed name is left out, in case a host was put in its place.
+	return candidate{}, fault.New(missing, "no %s has that name or id; the nearest names are %s", what, strings.Join(suggest.Nearest(typed, names), ", "))
+}

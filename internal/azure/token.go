@@ -1,0 +1,123 @@
+// Package azure gets Microsoft Entra tokens, and asks the Fabric REST API where an item is served.
+package azure
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// Resource is a service that takes its own tokens.
+type Resource struct {
+	url string
+	// Variable is the environment variable that usually holds its token.
+	Variable string
+}
+
+// The two services.
+var (
+	SQL    = Resource{"https://database.windows.net/", "SQL_ACCESS_TOKEN"}
+	Fabric = Resource{"https://api.fabric.microsoft.com", "FABRIC_ACCESS_TOKEN"}
+)
+
+// TokenRequest says where a token comes from: the variable, else the Azure CLI.
+type TokenRequest struct {
+	Resource Resource
+	// Variable replaces the resource's own, if set.
+	Variable string
+	Tenant   string
+}
+
+// Tokens hands out tokens, and remembers those it minted until they near their end.
+// The zero value is ready for concurrent use.
+type Tokens struct {
+	mutex  sync.Mutex
+	minted map[[2]string]minted
+}
+
+type minted struct {
+	AccessToken string `json:"accessToken"`
+	ExpiresOn   int64  `json:"expires_on"`
+}
+
+var (
+	// On Windows az is a batch file, whose arguments cmd.exe parses again.
+	tenantForm   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]*$`)
+	variableForm = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`)
+)
+
+// Validate refuses a request without repeating it, as a token may stand where its variable's name belongs.
+func (r TokenRequest) Validate() error {
+	if r.Variable != "" && !variableForm.MatchString(r.Variable) {
+		return fault.New(fault.Usage, "a --*token-env flag takes the name of an environment variable, not a token; export the token and give the name")
+	}
+	if r.Tenant != "" && !tenantForm.MatchString(r.Tenant) {
+		return fault.New(fault.Usage, "a tenant is an id or a domain, of letters, digits, dots and hyphens; correct it")
+	}
+	return nil
+}
+
+// Get returns a token.
+func (t *Tokens) Get(ctx context.Context, request TokenRequest) (string, error) {
+	if err := request.Validate(); err != nil {
+		return "", err
+	}
+	variable, hint := request.Variable, "the variable that the --*token-env flag names"
+	if variable == "" {
+		variable, hint = request.Resource.Variable, request.Resource.Variable
+	}
+	if token := strings.TrimSpace(os.Getenv(variable)); token != "" {
+		return strings.TrimPrefix(token, "Bearer "), nil
+	}
+
+	// One call at a time, so that two sides in one tenant share it.
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	key := [2]string{request.Resource.url, request.Tenant}
+	// Versions before 2.54 give no expiry in a usable form, so their tokens are never reused.
+	if known, ok := t.minted[key]; ok && time.Until(time.Unix(known.ExpiresOn, 0)) > 2*time.Minute {
+		return known.AccessToken, nil
+	}
+	fresh, err := mint(ctx, request, hint)
+	if err != nil {
+		return "", err
+	}
+	if t.minted == nil {
+		t.minted = map[[2]string]minted{}
+	}
+	t.minted[key] = fresh
+	return fresh.AccessToken, nil
+}
+
+func mint(ctx context.Context, request TokenRequest, variable string) (token minted, err error) {
+	program, err := exec.LookPath("az")
+	if err != nil {
+		return token, fault.New(fault.AzUnavailable, "no token is set and the Azure CLI is not on PATH; set %s, or install the CLI and run 'az login'", variable)
+	}
+	args := []string{"account", "get-access-token", "--resource", request.Resource.url, "-o", "json"}
+	if request.Tenant != "" {
+		args = append(args, "--tenant", request.Tenant)
+	}
+	// A cold start of the CLI can take most of a minute.
+	limited, cancel := context.WithTimeout(ctx, 90*time.Second)
+	defer cancel()
+	command := exec.CommandContext(limited, program, args...)
+	command.WaitDelay = time.Second
+	output, err := command.Output()
+	switch {
+	case ctx.Err() != nil:
+		return token, ctx.Err()
+	case err != nil:
+		return token, fault.New(fault.AzUnavailable, "the Azure CLI gave no token for %s; run 'az login' (with the same --tenant), or set %s", request.Resource.url, variable)
+	case json.Unmarshal(output, &token) != nil || token.AccessToken == "":
+		return token, fault.New(fault.AzUnavailable, "the Azure CLI's answer held no token; check 'az account get-access-token', or set %s", variable)
+	}
+	return token, nil
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+)
+
+const sideHelp = `A side is one of:
+  a folder of .sql files, or a snapshot
+  fabric://Workspace/Item      a Warehouse, Lakehouse or SQL database, by name or id
+  host/database                also host,port  host:port  host\instance
+  sqlserver://user:password@host/database
+  the name of a connection in sqlparity.yaml
+
+Without a SQL login, the token comes from SQL_ACCESS_TOKEN, else from the Azure CLI.
+A fabric:// side takes a second one, from FABRIC_ACCESS_TOKEN or the Azure CLI.`
+
+// seconds is a flag that takes a number of seconds, or a duration such as 2m.
+type seconds time.Duration
+
+func (s *seconds) String() string { return strconv.Itoa(int(time.Duration(*s).Seconds())) }
+func (s *seconds) Type() string   { return "seconds" }
+
+func (s *seconds) Set(text string) error {
+	duration, err := time.ParseDuration(text)
+	if err != nil {
+		duration, err = time.ParseDuration(text + "s")
+	}
+	if err != nil || duration <= 0 {
+		return errors.New("give a number of seconds above 0")
+	}
+	*s = seconds(duration)
+	return nil
+}
+
+// addConnectionFlags registers the flags that all live sides of a run share.
+func addConnectionFlags(flags *pflag.FlagSet, access *app.Access, identity *app.Identity) {
+	// A paused serverless database takes about a minute to wake.
+	access.ConnectTimeout, access.QueryTimeout = 90*time.Second, 2*time.Minute
+	flags.Var((*seconds)(&access.ConnectTimeout), "connect-timeout", "keep trying to connect for `SECONDS`")
+	flags.Var((*seconds)(&access.QueryTimeout), "query-timeout", "wait `SECONDS` for each catalog query")
+	flags.BoolVar(&access.ReadOnlyIntent, "read-only-intent", false, "let the server route to a read-only replica")
+	flags.StringVar(&access.CAFile, "tls-ca", "", "verify servers against the authorities in a PEM `FILE`")
+	flags.BoolVar(&access.TrustCertificate, "trust-server-certificate", false, "do not verify servers' certificates")
+	flags.StringVar(&identity.TokenVariable, "token-env", "", "read the SQL token from `VARIABLE` (default SQL_ACCESS_TOKEN)")
+	flags.StringVar(&identity.FabricTokenVariable, "fabric-token-env", "", "read the Fabric API token from `VARIABLE` (default FABRIC_ACCESS_TOKEN)")
+	flags.StringVar(&identity.Tenant, "tenant", "", "have the Azure CLI use `TENANT`")
+}
+
+// addSideIdentityFlags lets one side differ from the other, as when they are in different tenants.
+func addSideIdentityFlags(flags *pflag.FlagSet, role string, identity *app.Identity) {
+	flags.StringVar(&identity.TokenVariable, role+"-token-env", "", "--token-env `VARIABLE` for the "+role+" only")
+	flags.StringVar(&identity.FabricTokenVariable, role+"-fabric-token-env", "", "--fabric-token-env `VARIABLE` for the "+role+" only")
+	flags.StringVar(&identity.Tenant, role+"-tenant", "", "--tenant `TENANT` for the "+role+" only")
+}
+
+func inherit(own *app.Identity, shared app.Identity) {
+	own.TokenVariable = cmp.Or(own.TokenVariable, shared.TokenVariable)
+	own.FabricTokenVariable = cmp.Or(own.FabricTokenVariable, shared.FabricTokenVariable)
+	own.Tenant = cmp.Or(own.Tenant, shared.Tenant)
+}
+
+func addVariableFlag(flags *pflag.FlagSet, access *app.Access) {
+	flags.StringArrayVar(&access.Variables, "var", nil, "fill $(NAME) in files, as `NAME=VALUE`; repeatable")
+}

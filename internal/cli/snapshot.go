@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/report"
+)
+
+func newSnapshot(c *console) *cobra.Command {
+	var request app.SnapshotRequest
+	cmd := &cobra.Command{
+		Use:   "snapshot SIDE --out DIR",
+		Short: "Record a schema in a folder, to commit and compare offline",
+		Long: "snapshot writes one file for each object, in a layout that coop reads too.\n" +
+			"Run again, it touches only the files of objects that changed.\n\n" + sideHelp,
+		Example: `  sqlparity snapshot "fabric://Roastery Prod/Sales" --out catalog/prod --environment prod
+  sqlparity diff warehouse catalog/prod`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("expected one argument, SIDE, but got %d", len(args))
+			}
+			return nil
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&request.Out, "out", "", "write into `DIR`, which must be new, empty or a snapshot")
+	flags.StringVar(&request.Side.Environment, "environment", "", "call the side `LABEL`, such as prod")
+	flags.BoolVar(&request.AllowEmpty, "allow-empty", false, "accept a folder with no object")
+	addVariableFlag(flags, &request.Access)
+	c.addJSONFlag(cmd)
+	addConnectionFlags(flags, &request.Access, &request.Side.Identity)
+
+	cmd.RunE = c.action(func(ctx context.Context, args []string) (err error) {
+		if request.Out == "" {
+			return fault.New(fault.Usage, "snapshot needs a folder to write into; add --out DIR")
+		}
+		if request.Access.Config, err = c.config(); err != nil {
+			return err
+		}
+		request.Side.Path = args[0]
+		taken, err := app.TakeSnapshot(ctx, request)
+		if err != nil {
+			return err
+		}
+		return c.print(report.NewSnapshotJSON(taken), func(p report.Palette) string { return report.SnapshotSummary(taken, p) })
+	})
+	return cmd
+}

@@ -1,0 +1,76 @@
+package mssql
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// Session is one connection. It offers queries and nothing else.
+type Session struct {
+	options Options
+	db      *sql.DB
+	conn    *sql.Conn
+	sockets sockets
+}
+
+// Close ends the connection.
+func (s *Session) Close() {
+	if s.conn != nil {
+		_ = s.conn.Close()
+	}
+	_ = s.db.Close()
+	s.sockets.close()
+}
+
+// Refusal is a query that the server would not run, with the connection still good.
+type Refusal struct {
+	// Number is the server's error number.
+	Number int32
+	cause  error
+}
+
+func (r *Refusal) Error() string { return r.cause.Error() }
+func (r *Refusal) Unwrap() error { return r.cause }
+
+// Query runs a SELECT. For each row it scans into columns and then calls each.
+// What names the thing being read, for errors.
+func (s *Session) Query(ctx context.Context, what, query string, columns []any, each func()) error {
+	limited, cancel := context.WithTimeout(ctx, s.options.QueryTimeout)
+	defer cancel()
+	// The driver asks the server to stop, and would wait for ever for a dead one to agree.
+	defer context.AfterFunc(limited, func() { time.AfterFunc(2*time.Second, s.sockets.close) })()
+
+	err := s.scan(limited, query, columns, each)
+	switch number, severe := errorNumber(err); {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case limited.Err() != nil:
+		return fault.New(fault.QueryFailed, "%s did not return %s in time; an open transaction that changes the schema can block it, or raise --query-timeout", s.options.Role, what)
+	case number == 0:
+		return fault.New(fault.QueryFailed, "the connection to %s broke while reading %s, so there is no result; run it again", s.options.Role, what)
+	case severe || transientNumbers[number] || number == deadlock:
+		return fault.New(fault.QueryFailed, "%s failed while reading %s (error %d); run it again", s.options.Role, what, number)
+	default:
+		return &Refusal{number, fault.New(fault.QueryFailed, "%s refused to return %s (error %d); check that the login may read the catalog", s.options.Role, what, number)}
+	}
+}
+
+func (s *Session) scan(ctx context.Context, query string, columns []any, each func()) error {
+	rows, err := s.conn.QueryContext(ctx, query)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(columns...); err != nil {
+			return err
+		}
+		each()
+	}
+	return rows.Err()
+}

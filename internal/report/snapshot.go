@@ -1,0 +1,70 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/schema/snapshot"
+)
+
+// SnapshotJSON is what snapshot prints under --json. Its shape is the one that coop reads.
+type SnapshotJSON struct {
+	Status
+	TakenAt     string          `json:"taken_at"`
+	Path        string          `json:"path"`
+	Complete    bool            `json:"complete"`
+	Objects     snapshot.Counts `json:"objects"`
+	Files       int             `json:"files"`
+	Skipped     int             `json:"skipped"`
+	Unavailable []string        `json:"unavailable"`
+	Notes       []string        `json:"notes"`
+}
+
+// NewSnapshotJSON describes a snapshot.
+func NewSnapshotJSON(s *app.Snapshot) SnapshotJSON {
+	return SnapshotJSON{
+		Status: Succeeded(), TakenAt: s.TakenAt, Path: s.Dir, Complete: s.Complete(), Objects: s.Objects,
+		Files: s.Files, Skipped: s.Skipped, Unavailable: s.Unavailable, Notes: append(snapshotProblems(s), snapshotNotes(s)...),
+	}
+}
+
+func snapshotProblems(s *app.Snapshot) []string {
+	list := []string{}
+	for _, gap := range s.DB.Gaps {
+		list = append(list, "Not read: "+gap.String()+".")
+	}
+	for _, unread := range s.Unread {
+		list = append(list, "Not recorded: "+unread+".")
+	}
+	return list
+}
+
+func snapshotNotes(s *app.Snapshot) []string {
+	var list []string
+	if n := s.Skipped - len(s.Unread); n > 0 {
+		list = append(list, "Kept under .sqlparity, for names that coop skips: "+counted(n, "object")+".")
+	}
+	for _, note := range s.DB.Notes {
+		list = append(list, "Note: "+note.Text)
+	}
+	return list
+}
+
+// SnapshotSummary renders a snapshot for the terminal.
+func SnapshotSummary(s *app.Snapshot, p Palette) string {
+	var counts []string
+	for _, kind := range objectKinds {
+		counts = append(counts, counted(s.DB.Count(kind), string(kind)))
+	}
+	verdict := "Snapshot of " + strings.Join(counts, ", ") + "."
+	if !s.Complete() {
+		verdict += " INCOMPLETE."
+	}
+	out := screen{palette: p}
+	out.line(bold, verdict)
+	out.some(red, snapshotProblems(s), mostProblems, "--json")
+	out.some(dim, snapshotNotes(s), mostNotes, "--json")
+	out.line(plain, fmt.Sprintf("In %s: %s written, %s removed.", s.Dir, counted(s.Changed, "file"), thousands(s.Removed)))
+	return out.String()
+}

@@ -1,0 +1,142 @@
+package catalog
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+const (
+	typesQuery = `SELECT user_type_id, schema_id, name, is_user_defined FROM sys.types`
+
+	columnsQuery = `SELECT c.object_id, c.column_id, c.name, c.user_type_id, c.max_length, c.precision, c.scale,
+	c.is_nullable, c.collation_name, c.is_identity, c.is_computed, c.is_sparse, c.is_rowguidcol
+FROM sys.columns AS c
+JOIN sys.objects AS o ON o.object_id = c.object_id
+WHERE o.type IN ('U', 'ET') AND o.is_ms_shipped = 0
+ORDER BY c.object_id, c.column_id`
+
+	vectorsQuery = `SELECT object_id, column_id, vector_dimensions, vector_base_type_desc FROM sys.columns WHERE vector_dimensions IS NOT NULL`
+)
+
+func (r *reader) readTypes(ctx context.Context) (map[int64]schema.Type, error) {
+	types := map[int64]schema.Type{}
+	var id, schemaID int64
+	var name string
+	var userDefined bool
+	return types, r.session.Query(ctx, "its types", typesQuery, []any{&id, &schemaID, &name, &userDefined}, func() {
+		found := schema.Type{Name: name}
+		if userDefined {
+			found.Schema = r.schemas[schemaID]
+			r.db.Others = append(r.db.Others, schema.Other{Kind: "type", Name: schema.Name{Schema: found.Schema, Name: name}})
+		}
+		types[id] = found
+	})
+}
+
+type columnRow struct {
+	columnID
+	name                                      string
+	typeID, bytes, precision, scale           int64
+	collation                                 sql.NullString
+	nullable, identity, computed, sparse, row sql.NullBool
+}
+
+func (r *reader) readColumns(ctx context.Context) error {
+	types, err := r.readTypes(ctx)
+	if err != nil {
+		return err
+	}
+	var c columnRow
+	vectors := false
+	into := []any{
+		&c.object, &c.column, &c.name, &c.typeID, &c.bytes, &c.precision, &c.scale,
+		&c.nullable, &c.collation, &c.identity, &c.computed, &c.sparse, &c.row,
+	}
+	err = r.session.Query(ctx, "its columns", columnsQuery, into, func() {
+		object := r.objects[c.object]
+		if object == nil {
+			return
+		}
+		columnType, known := types[c.typeID]
+		if !known {
+			object.Problem = &schema.Problem{Reason: "the login cannot see the type of column " + c.name}
+		}
+		if object.Table == nil {
+			object.Table = &schema.Table{}
+		}
+		vectors = vectors || columnType == schema.Type{Name: "vector"}
+		r.columns[c.columnID] = len(object.Table.Columns)
+		object.Table.Columns = append(object.Table.Columns, r.newColumn(c, columnType))
+	})
+	if err != nil || !vectors {
+		return err
+	}
+	return r.readVectors(ctx)
+}
+
+func (r *reader) newColumn(c columnRow, columnType schema.Type) schema.Column {
+	column := schema.Column{Name: c.name, Type: sized(columnType, c), Nullability: schema.NotNull}
+	if c.nullable.Bool {
+		column.Nullability = schema.Null
+	}
+	if c.computed.Bool {
+		column.Computed = schema.Unreadable
+	} else if c.collation.String != r.dataCollation && columnType.Schema == "" {
+		column.Collation = c.collation.String
+	}
+	for i, has := range []bool{c.sparse.Bool, c.identity.Bool, c.row.Bool} {
+		if keyword := []string{"SPARSE", "IDENTITY", "ROWGUIDCOL"}[i]; has {
+			column.Attributes = append(column.Attributes, schema.Attribute{Keyword: keyword, Text: keyword})
+		}
+	}
+	return column
+}
+
+// sized adds to a type the size that its name is written with.
+func sized(t schema.Type, c columnRow) schema.Type {
+	if t.Schema != "" {
+		return t
+	}
+	switch t.Name {
+	case "char", "varchar", "binary", "varbinary", "nchar", "nvarchar":
+		switch {
+		case c.bytes < 0:
+			t.Name += "(max)"
+		case t.Name[0] == 'n':
+			t.Name += fmt.Sprintf("(%d)", c.bytes/2)
+		default:
+			t.Name += fmt.Sprintf("(%d)", c.bytes)
+		}
+	case "decimal", "numeric":
+		t.Name += fmt.Sprintf("(%d, %d)", c.precision, c.scale)
+	case "time", "datetime2", "datetimeoffset":
+		t.Name += fmt.Sprintf("(%d)", c.scale)
+	}
+	return t
+}
+
+// readVectors is apart because naming these columns fails on a server that has no such type.
+func (r *reader) readVectors(ctx context.Context) error {
+	var id columnID
+	var dimensions int64
+	var base sql.NullString
+	return r.session.Query(ctx, "its vector columns", vectorsQuery, []any{&id.object, &id.column, &dimensions, &base}, func() {
+		if column := r.column(id); column != nil && base.Valid && base.String != "float32" {
+			column.Type.Name = fmt.Sprintf("vector(%d, %s)", dimensions, base.String)
+		} else if column != nil {
+			column.Type.Name = fmt.Sprintf("vector(%d)", dimensions)
+		}
+	})
+}
+
+// column is nil for a column of an object that is not a compared table.
+func (r *reader) column(id columnID) *schema.Column {
+	position, ok := r.columns[id]
+	if !ok {
+		return nil
+	}
+	return &r.objects[id.object].Table.Columns[position]
+}

@@ -1,0 +1,154 @@
+package catalog
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+// detail is a query for parts that are not compared, but that a new table is scripted with.
+type detail struct {
+	what, query string
+	columns     []any
+	each        func()
+}
+
+// readDetails records a refused query as something unknown, since the comparison stands without it.
+func (r *reader) readDetails(ctx context.Context) error {
+	indexes := r.newIndexes()
+	foreignKeys := r.newForeignKeys()
+	details := []detail{indexes.detail(), foreignKeys.detail(), r.masks()}
+	if r.can.FullCatalog {
+		details = append(details, r.seeds(), r.expressions(), r.defaults(), r.checks(), indexes.systemNames(), r.specialTables())
+	}
+	for _, d := range details {
+		ran, err := r.optional(ctx, "its "+d.what, d.query, d.columns, d.each)
+		if err != nil {
+			return err
+		}
+		if !ran {
+			r.db.Unknown = append(r.db.Unknown, d.what)
+		}
+	}
+	indexes.attach()
+	foreignKeys.attach()
+	for _, object := range r.objects {
+		if object.Table != nil && slices.ContainsFunc(object.Table.Columns, func(c schema.Column) bool { return c.Computed == schema.Unreadable }) {
+			omit(object, "a computed column's expression")
+		}
+	}
+	return nil
+}
+
+func omit(object *schema.Object, what string) {
+	if !slices.Contains(object.Omitted, what) {
+		object.Omitted = append(object.Omitted, what)
+	}
+}
+
+// perColumn is a detail whose rows start with a column's ids.
+func (r *reader) perColumn(what, query string, rest []any, each func(*schema.Object, *schema.Column)) detail {
+	var id columnID
+	return detail{what, query, append([]any{&id.object, &id.column}, rest...), func() {
+		if column := r.column(id); column != nil {
+			each(r.objects[id.object], column)
+		}
+	}}
+}
+
+func (r *reader) masks() detail {
+	var function sql.NullString
+	return r.perColumn("masks", `SELECT object_id, column_id, masking_function FROM sys.masked_columns`,
+		[]any{&function}, func(_ *schema.Object, column *schema.Column) {
+			// The clause takes no N prefix.
+			mask := schema.Attribute{Keyword: "MASKED", Text: "MASKED WITH (FUNCTION = " + tsql.QuoteString(function.String)[1:] + ")"}
+			// It follows SPARSE and precedes the other attributes.
+			at := slices.IndexFunc(column.Attributes, func(a schema.Attribute) bool { return a.Keyword == "SPARSE" }) + 1
+			column.Attributes = slices.Insert(column.Attributes, at, mask)
+		})
+}
+
+func (r *reader) seeds() detail {
+	var seed, increment sql.NullString
+	return r.perColumn("identity seeds",
+		`SELECT object_id, column_id, CAST(seed_value AS nvarchar(40)), CAST(increment_value AS nvarchar(40)) FROM sys.identity_columns`,
+		[]any{&seed, &increment}, func(_ *schema.Object, column *schema.Column) {
+			for i, attribute := range column.Attributes {
+				if attribute.Keyword == "IDENTITY" && seed.Valid && increment.Valid {
+					column.Attributes[i].Text += "(" + seed.String + ", " + increment.String + ")"
+				}
+			}
+		})
+}
+
+func (r *reader) expressions() detail {
+	var definition sql.NullString
+	var persisted sql.NullBool
+	return r.perColumn("computed columns", `SELECT object_id, column_id, definition, is_persisted FROM sys.computed_columns`,
+		[]any{&definition, &persisted}, func(_ *schema.Object, column *schema.Column) {
+			if definition.String != "" {
+				column.Computed = definition.String
+			}
+			if persisted.Bool {
+				column.Attributes = append(column.Attributes, schema.Attribute{Keyword: "PERSISTED", Text: "PERSISTED"})
+			}
+		})
+}
+
+func (r *reader) defaults() detail {
+	var name string
+	var definition sql.NullString
+	var systemNamed sql.NullBool
+	return r.perColumn("defaults", `SELECT parent_object_id, parent_column_id, name, definition, is_system_named FROM sys.default_constraints`,
+		[]any{&name, &definition, &systemNamed}, func(object *schema.Object, column *schema.Column) {
+			if definition.String == "" {
+				omit(object, "a default")
+				return
+			}
+			object.Constraints = append(object.Constraints, schema.Constraint{
+				Kind: schema.Default, Name: name, SystemNamed: systemNamed.Bool, Placement: schema.OnColumn,
+				Column: column.Name, Columns: []string{column.Name}, Text: "DEFAULT " + definition.String,
+			})
+		})
+}
+
+func (r *reader) checks() detail {
+	var id int64
+	var name string
+	var definition sql.NullString
+	var systemNamed sql.NullBool
+	const query = `SELECT parent_object_id, name, definition, is_system_named FROM sys.check_constraints ORDER BY name`
+	return detail{"checks", query, []any{&id, &name, &definition, &systemNamed}, func() {
+		switch object := r.objects[id]; {
+		case object == nil:
+		case definition.String == "":
+			omit(object, "a check")
+		default:
+			object.Constraints = append(object.Constraints, schema.Constraint{
+				Kind: schema.Check, Name: name, SystemNamed: systemNamed.Bool, Placement: schema.InTable,
+				Columns: tsql.ColumnsIn(definition.String), Text: "CHECK " + definition.String,
+			})
+		}
+	}}
+}
+
+// specialTables finds the tables that a plain CREATE TABLE would not reproduce.
+func (r *reader) specialTables() detail {
+	const systemVersioned = 2
+	var id int64
+	var temporal sql.NullInt64
+	var inMemory, external sql.NullBool
+	const query = `SELECT object_id, temporal_type, is_memory_optimized, is_external FROM sys.tables`
+	return detail{"table options", query, []any{&id, &temporal, &inMemory, &external}, func() {
+		object := r.objects[id]
+		for i, has := range []bool{temporal.Int64 == systemVersioned, inMemory.Bool, external.Bool} {
+			if has && object != nil && object.Table != nil {
+				omit(object, []string{"system versioning", "memory optimisation", "an external location"}[i])
+				object.Table.External = external.Bool
+			}
+		}
+	}}
+}

@@ -1,0 +1,126 @@
+// Package snapshot reads and writes a schema as a folder that can be committed.
+//
+// The layout is that of coop's catalog snapshot, so that each tool reads the
+// other's. What that layout cannot hold is under a key and in a sub-folder that
+// coop does not look at. docs/snapshots.md describes the format.
+package snapshot
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"unicode/utf16"
+
+	"github.com/sqlparity/sqlparity/internal/charset"
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+const (
+	manifestName = "manifest.json"
+	ownDir       = ".sqlparity"
+	// formatVersion is raised for any change that an older reader would misread.
+	formatVersion = 1
+)
+
+// manifest has its fields in the order of their keys, as coop sorts them.
+type manifest struct {
+	Coop            bool     `json:"coop_catalog_snapshot"`
+	Files           []string `json:"files"`
+	IdentityColumns bool     `json:"identity_columns"`
+	Objects         Counts   `json:"objects"`
+	SchemaVersion   int      `json:"schema_version"`
+	// Schemas is nil in snapshots that do not record empty schemas.
+	Schemas []string   `json:"schemas"`
+	Skipped []string   `json:"skipped"`
+	Own     *extension `json:"sqlparity,omitempty"`
+	TakenAt string     `json:"taken_at"`
+	Target  struct {
+		Database    string `json:"database"`
+		Environment string `json:"environment"`
+		Kind        string `json:"kind"`
+	} `json:"target"`
+	Truncated struct {
+		Columns bool `json:"columns"`
+		Objects bool `json:"objects"`
+		Schemas bool `json:"schemas"`
+	} `json:"truncated"`
+	Unavailable []string `json:"unavailable"`
+}
+
+// Counts are the objects that have a file in coop's layout.
+type Counts struct {
+	Functions  int `json:"functions"`
+	Procedures int `json:"procedures"`
+	Tables     int `json:"tables"`
+	Views      int `json:"views"`
+}
+
+// extension is our part of the manifest.
+type extension struct {
+	Collation   string `json:"collation,omitempty"`
+	ColumnsOnly bool   `json:"columns_only,omitempty"`
+	// Files are those in ownDir.
+	Files         []string `json:"files,omitempty"`
+	FormatVersion int      `json:"format_version"`
+	Gaps          []string `json:"gaps,omitempty"`
+	Objects       []entry  `json:"objects,omitempty"`
+	Others        []entry  `json:"others,omitempty"`
+	Possible      []entry  `json:"possible,omitempty"`
+	Unknown       []string `json:"unknown,omitempty"`
+	// Writing is set from the start of a refresh to its end.
+	Writing bool `json:"writing,omitempty"`
+}
+
+// entry is what there is to say about an object beyond coop's file for it.
+type entry struct {
+	// Details is a file with the clauses and indexes that coop's form leaves out.
+	Details string `json:"details,omitempty"`
+	// File is in coop's form, for an object whose name coop skips.
+	File       string   `json:"file,omitempty"`
+	Kind       string   `json:"kind,omitempty"`
+	Name       string   `json:"name"`
+	Omitted    []string `json:"omitted,omitempty"`
+	OptionsOff []string `json:"options_off,omitempty"`
+	Schema     string   `json:"schema"`
+	// Unread says why there is no definition.
+	Unread string `json:"unread,omitempty"`
+}
+
+func (e entry) name() schema.Name { return schema.Name{Schema: e.Schema, Name: e.Name} }
+
+// Claims reports whether a folder has a snapshot's manifest, even a damaged one.
+// Such a folder must not be read as plain scripts, which would lose what the manifest says is missing.
+func Claims(dir string) bool {
+	data, err := os.ReadFile(filepath.Join(dir, manifestName))
+	if err != nil {
+		return false
+	}
+	text, _, _ := charset.Decode(data)
+	var marker map[string]any
+	if json.Unmarshal([]byte(text), &marker) == nil {
+		return marker["coop_catalog_snapshot"] == true
+	}
+	return bytes.Contains([]byte(text), []byte(`"coop_catalog_snapshot"`))
+}
+
+// encode writes ASCII with a two-space indent, as coop does, so that either tool's refresh makes a small diff.
+func (m *manifest) encode() []byte {
+	var raw, ascii bytes.Buffer
+	encoder := json.NewEncoder(&raw)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	// Nothing in a manifest can fail to encode.
+	_ = encoder.Encode(m)
+	for _, r := range raw.String() {
+		if r < 0x80 {
+			ascii.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&ascii, `\u%04x`, unit)
+		}
+	}
+	return ascii.Bytes()
+}

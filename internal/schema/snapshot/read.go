@@ -1,0 +1,246 @@
+package snapshot
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/charset"
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
+)
+
+type reader struct {
+	manifest
+	root      *os.Root
+	variables map[string]string
+	db        *schema.Database
+	byName    map[schema.Name]*schema.Object
+}
+
+// Read returns the model in a snapshot of either tool's. Variables fill $(NAME), by NAME in lower case.
+func Read(ctx context.Context, dir string, variables map[string]string) (*schema.Database, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, fault.New(fault.SideInvalid, "cannot open the snapshot %s: %s; check its permissions", dir, fault.FileCause(err))
+	}
+	defer root.Close()
+	r := &reader{root: root, variables: variables, db: &schema.Database{}, byName: map[schema.Name]*schema.Object{}}
+	before, err := r.readManifest()
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range r.Files {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := r.readObject(file, nil); err != nil {
+			return nil, err
+		}
+	}
+	if r.Own == nil {
+		r.coopLimits()
+	} else if err := r.readExtension(); err != nil {
+		return nil, err
+	}
+	if after, _ := r.text(manifestName); after != before {
+		return nil, r.incomplete("it was refreshed while it was read")
+	}
+	for _, name := range r.Schemas {
+		r.db.Schemas = append(r.db.Schemas, schema.Schema{Name: name})
+	}
+	r.db.EmptySchemasUnknown = r.Schemas == nil
+	r.db.InferSchemas()
+	return r.db, nil
+}
+
+func (r *reader) incomplete(cause string) error {
+	return fault.New(fault.SnapshotIncomplete, "the snapshot %s cannot be used: %s; take it again, or restore it from version control", r.root.Name(), cause)
+}
+
+func (r *reader) text(file string) (string, error) {
+	if !fs.ValidPath(file) {
+		return "", r.incomplete("its manifest lists a path outside the folder")
+	}
+	if info, err := r.root.Stat(file); err != nil || !info.Mode().IsRegular() {
+		return "", r.incomplete(file + " is missing, or is not a file inside the folder")
+	}
+	data, err := r.root.ReadFile(file)
+	if err != nil {
+		return "", r.incomplete(file + " cannot be read: " + fault.FileCause(err))
+	}
+	text, encoding, err := charset.Decode(data)
+	if err != nil {
+		return "", r.incomplete(file + " is not valid " + string(encoding))
+	}
+	return text, nil
+}
+
+func (r *reader) readManifest() (text string, err error) {
+	if text, err = r.text(manifestName); err != nil {
+		return "", err
+	}
+	// The version comes first, as a later one may give other fields other types.
+	var versioned struct {
+		Own struct {
+			FormatVersion int `json:"format_version"`
+		} `json:"sqlparity"`
+	}
+	if json.Unmarshal([]byte(text), &versioned) == nil && versioned.Own.FormatVersion > formatVersion {
+		return "", fault.New(fault.SideInvalid, "the snapshot %s has format version %d, and this build reads up to %d; upgrade sqlparity",
+			r.root.Name(), versioned.Own.FormatVersion, formatVersion)
+	}
+	if json.Unmarshal([]byte(text), &r.manifest) != nil || r.Files == nil {
+		return "", r.incomplete("its manifest is damaged")
+	}
+	if r.Own != nil && r.Own.Writing {
+		return "", r.incomplete("its last refresh did not finish")
+	}
+	r.db.TakenAt = r.TakenAt
+	if r.TakenAt == "" {
+		r.db.TakenAt = "an unknown time"
+	}
+	r.db.Settings = schema.Settings{Environment: r.Target.Environment, Database: r.Target.Database}
+	if platform := schema.Platform(r.Target.Kind); platform.Known() {
+		r.db.Settings.Platform, r.db.Settings.Origin = platform, "the snapshot"
+	}
+	return text, nil
+}
+
+// objectHeader is a file's first line, any comment lines after it, and the empty line that ends them.
+var objectHeader = regexp.MustCompile(`^` + headerStart + `(table|view|procedure|function) ([^.\r\n]*)\.([^\r\n]*)\r?\n(?:--[^\n]*\n){0,2}(?:\r?\n)?`)
+
+// readObject takes the name from the file's header, unless the manifest gives an exact one.
+func (r *reader) readObject(file string, exact *schema.Name) error {
+	text, err := r.text(file)
+	if err != nil {
+		return err
+	}
+	header := objectHeader.FindStringSubmatch(text)
+	if header == nil {
+		return r.incomplete(file + " has lost its first line")
+	}
+	name := schema.Name{Schema: header[2], Name: header[3]}
+	if exact != nil {
+		name = *exact
+	}
+	if r.byName[name] != nil {
+		return r.incomplete("it holds " + name.String() + " twice")
+	}
+	kind, at := schema.Kind(header[1]), schema.Location{File: file}
+	body := tsql.FillVariables(text[len(header[0]):], r.variables)
+	switch {
+	case strings.HasPrefix(body, "-- definition not readable") && strings.Contains(body, "\n-- VIEW "):
+		r.unread(kind, name, "its definition was not readable when the snapshot was taken")
+	case kind == schema.KindTable:
+		r.add(onlyTable(tsql.Parse(file, header[0]+body), name, at))
+	case r.Own == nil && cutByCoop(body):
+		r.unread(kind, name, "its definition is as long as coop allows, and may have been cut")
+	default:
+		r.add(tsql.ParseStored(kind, name, at, body))
+	}
+	return nil
+}
+
+func onlyTable(file *tsql.File, name schema.Name, at schema.Location) *schema.Object {
+	if len(file.Definitions) != 1 || file.Definitions[0].Object.Kind != schema.KindTable || len(file.Gaps)+len(file.Alterations) > 0 {
+		return &schema.Object{Kind: schema.KindTable, Name: name, Problem: &schema.Problem{At: at, Reason: "the file does not hold one CREATE TABLE"}}
+	}
+	object := file.Definitions[0].Object
+	object.Name = name
+	return object
+}
+
+func (r *reader) add(object *schema.Object) {
+	r.byName[object.Name] = object
+	r.db.Objects = append(r.db.Objects, object)
+}
+
+func (r *reader) unread(kind schema.Kind, name schema.Name, reason string) {
+	r.add(&schema.Object{Kind: kind, Name: name, Problem: &schema.Problem{Reason: reason}})
+}
+
+func (r *reader) gap(reason string) { r.db.Gaps = append(r.db.Gaps, schema.Problem{Reason: reason}) }
+
+func (r *reader) readExtension() error {
+	own := r.Own
+	r.db.Settings.Collation, r.db.ColumnsOnly, r.db.Unknown = own.Collation, own.ColumnsOnly, own.Unknown
+	for _, gap := range own.Gaps {
+		r.gap("when the snapshot was taken, " + gap)
+	}
+	for _, e := range own.Others {
+		r.db.Others = append(r.db.Others, schema.Other{Kind: e.Kind, Name: e.name()})
+	}
+	for _, e := range own.Possible {
+		r.db.Possible = append(r.db.Possible, schema.Possible{Name: e.name(), At: schema.Location{File: manifestName}})
+	}
+	for _, e := range own.Objects {
+		if err := r.readEntry(e); err != nil {
+			return err
+		}
+	}
+	// Whatever else the manifest admits to holds for us too.
+	if len(own.Gaps) == 0 {
+		r.truncation()
+	}
+	r.skipped()
+	return nil
+}
+
+func (r *reader) readEntry(e entry) error {
+	name := e.name()
+	if e.Unread != "" && r.byName[name] == nil {
+		r.unread(schema.Kind(e.Kind), name, "when the snapshot was taken, "+e.Unread)
+	}
+	if e.File != "" {
+		if err := r.readObject(e.File, &name); err != nil {
+			return err
+		}
+	}
+	object := r.byName[name]
+	if object == nil || object.Problem != nil {
+		return nil
+	}
+	object.Omitted = e.Omitted
+	if object.Module != nil {
+		object.Module.OptionsOff = slices.DeleteFunc(e.OptionsOff, func(option string) bool { return !tsql.IsSavedOption(option) })
+	}
+	if e.Details == "" {
+		return nil
+	}
+	text, err := r.text(e.Details)
+	if err == nil {
+		addDetails(object, tsql.Parse(e.Details, tsql.FillVariables(text, r.variables)))
+	}
+	return err
+}
+
+// addDetails trusts coop's file for all that is compared, since that is the one people read.
+func addDetails(object *schema.Object, details *tsql.File) {
+	if object.Table != nil {
+		whole := onlyTable(details, object.Name, object.At)
+		if whole.Table == nil || !slices.EqualFunc(whole.Table.Columns, object.Table.Columns, func(a, b schema.Column) bool { return a.Name == b.Name }) {
+			object.Omitted = append(object.Omitted, "clauses that no longer fit its columns")
+			return
+		}
+		for i, listed := range object.Table.Columns {
+			column := &whole.Table.Columns[i]
+			listed.Type.XMLSchema = column.Type.XMLSchema
+			if listed.Computed == "" {
+				column.Type, column.Nullability = listed.Type, listed.Nullability
+			}
+			if column.Computed == "()" {
+				column.Computed = schema.Unreadable
+			}
+		}
+		object.Table, object.Constraints = whole.Table, whole.Constraints
+	}
+	for _, addition := range details.Additions {
+		object.Constraints = append(object.Constraints, addition.Constraint)
+	}
+}

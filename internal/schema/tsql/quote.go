@@ -1,0 +1,36 @@
+package tsql
+
+import (
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+// QuoteName writes an identifier so that any text stays one identifier.
+func QuoteName(name string) string { return "[" + strings.ReplaceAll(name, "]", "]]") + "]" }
+
+// QuoteString writes text as a Unicode string literal.
+func QuoteString(text string) string { return "N'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// Quote writes an object's two-part name.
+func Quote(name schema.Name) string { return QuoteName(name.Schema) + "." + QuoteName(name.Name) }
+
+// QuoteType writes a type, of which only a user-defined one needs quoting.
+func QuoteType(t schema.Type) string {
+	if t.Schema == "" {
+		return t.Name
+	}
+	return Quote(schema.Name{Schema: t.Schema, Name: t.Name})
+}
+
+// QuoteList writes names in parentheses, or nothing if there are none.
+func QuoteList(names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = QuoteName(name)
+	}
+	return "(" + strings.Join(quoted, ", ") + ")"
+}

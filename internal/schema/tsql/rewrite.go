@@ -1,0 +1,82 @@
+package tsql
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
+
+var variableUse = regexp.MustCompile(`\$\([\w-]+\)`)
+
+// Variables lists the sqlcmd variables in text.
+func Variables(text string) []string { return variableUse.FindAllString(text, -1) }
+
+// FillVariables replaces each $(NAME) that values has, by NAME in lower case.
+// Like sqlcmd it does so inside strings and names; unlike it, a value cannot end them.
+func FillVariables(text string, values map[string]string) string {
+	if len(values) == 0 || !strings.Contains(text, "$(") {
+		return text
+	}
+	var out strings.Builder
+	done := 0
+	for t := range tokens(text) {
+		if t.kind == tokComment || !strings.Contains(t.text, "$(") {
+			continue
+		}
+		out.WriteString(text[done:t.pos])
+		done = t.end()
+		out.WriteString(variableUse.ReplaceAllStringFunc(t.text, func(use string) string {
+			value, ok := values[strings.ToLower(use[2:len(use)-1])]
+			if !ok {
+				return use
+			}
+			if closer := t.text[len(t.text)-1:]; t.kind == tokString || t.kind == tokQuoted {
+				return strings.ReplaceAll(value, closer, closer+closer)
+			}
+			return value
+		}))
+	}
+	return out.String() + text[done:]
+}
+
+// MapDatabases rewrites the database in three-part names, by its name in lower
+// case. isLocal tells schema.table.column from database.schema.object.
+func MapDatabases(body string, mapping map[string]string, isLocal func(schema.Name) bool) string {
+	var out strings.Builder
+	done := 0
+	for _, at := range scanUses(body, schema.IgnoreCase).databases {
+		to, ok := mapping[strings.ToLower(at.value())]
+		if !ok || !at.certain && isLocal(schema.Name{Schema: at.value(), Name: at.rest[0]}) {
+			continue
+		}
+		out.WriteString(body[done:at.pos])
+		out.WriteString(quoteLike(at.token, to))
+		done = at.end()
+	}
+	return out.String() + body[done:]
+}
+
+// quoteLike keeps the author's way of quoting, so that the text can match the other side's.
+func quoteLike(old token, name string) string {
+	parsed := code(name)
+	switch {
+	case old.text[0] == '"':
+		return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+	case old.kind == tokWord && len(parsed) == 1 && parsed[0].kind == tokWord && parsed[0].isName() && parsed[0].text == name:
+		return name
+	default:
+		return QuoteName(name)
+	}
+}
+
+// InString reports whether a string in body holds the name as a word, as dynamic SQL might.
+func InString(body, name string) bool {
+	word := regexp.MustCompile(`(?i)(?:^|[^\pL\pN_])` + regexp.QuoteMeta(strings.ToValidUTF8(name, "")) + `(?:$|[^\pL\pN_])`)
+	for t := range tokens(body) {
+		if t.kind == tokString && word.MatchString(t.value()) {
+			return true
+		}
+	}
+	return false
+}
