@@ -50,8 +50,8 @@ func newSchemaView(c *app.Comparison) schemaView {
 		},
 		Source: newSchemaSideView(c.Source),
 		Target: newSchemaSideView(c.Target),
-		Script: fmt.Sprintf("%s has %s live, %s held and %s by hand. A live step runs as it stands, a held one is commented out at the end, and one by hand is a note.",
-			app.ScriptFile, counted(stats.Statements, "step"), thousands(stats.Commented), thousands(stats.Manual)),
+		Script: fmt.Sprintf("Steps in %s: %s live, %s held, %s by hand. A live step runs as it stands, a held one is commented out at the end, and one by hand is a note.",
+			app.ScriptFile, thousands(stats.Statements), thousands(stats.Commented), thousands(stats.Manual)),
 		Changes: make([]changeView, len(c.Changes)),
 	}
 	view.Notes = slices.DeleteFunc(printableAll(schemaNotes(c)), func(note string) bool { return slices.Contains(view.Scope, note) })

@@ -1,7 +1,7 @@
 /** @import { RowsView } from "./types.js" */
 import { fetchExport } from "./api.js";
 import { button, el } from "./dom.js";
-import { counted, sentence } from "./words.js";
+import { counted } from "./words.js";
 
 const formats = { csv: "CSV", parquet: "Parquet", jsonl: "JSON Lines" };
 
@@ -30,7 +30,7 @@ export function downloader(choice, view) {
       setTimeout(() => URL.revokeObjectURL(address), 60_000);
       status.textContent = "";
     } catch (error) {
-      status.textContent = signal.aborted ? "Cancelled." : `Nothing was saved. ${sentence(error instanceof Error ? error.message : String(error))}`;
+      status.textContent = signal.aborted ? "Cancelled." : `Nothing was saved: ${error instanceof Error ? error.message : error}`;
     }
     running = null;
     start.textContent = label;

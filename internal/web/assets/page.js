@@ -9,7 +9,6 @@ import { chooser } from "./form.js";
 import { drawRows, focusChangedRows } from "./rows.js";
 import { cancelledPanel, failurePanel, idlePanel, runningPanel, tokenPanel } from "./states.js";
 import { notice } from "./verdict.js";
-import { sentence } from "./words.js";
 
 const result = byId("result");
 
@@ -22,7 +21,7 @@ async function start() {
   try {
     const catalog = await fetchCatalog();
     loaded = { catalog, form: chooser(catalog, choose) };
-    fill(byId("chooser"), loaded.form.element, notice("catalog-warnings", "Warnings from the server", (catalog.warnings ?? []).map(sentence)));
+    fill(byId("chooser"), loaded.form.element, notice("catalog-warnings", "Warnings from the server", catalog.warnings ?? []));
     if (catalog.example && choiceInAddress().size === 0) history.replaceState(null, "", `?${new URLSearchParams(catalog.example)}`);
     followAddress();
   } catch (error) {

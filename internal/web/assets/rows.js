@@ -3,7 +3,7 @@ import { el, fill } from "./dom.js";
 import { changedRows, oneSidedRows } from "./rows-samples.js";
 import { columnName, matchRates, roles, rowCounts, schemaChanges } from "./rows-summary.js";
 import { notice, tag, verdict } from "./verdict.js";
-import { counted, sentence } from "./words.js";
+import { counted } from "./words.js";
 
 /**
  * Draws a row comparison.
@@ -25,7 +25,7 @@ export function drawRows(into, view, { column, open, download }) {
   const rowsDiffer = view.changed + view.source.only + view.target.only > 0;
   fill(into,
     verdict(view, sides, rowsDiffer && download),
-    notice("warnings", "Warnings", view.warnings.map(sentence)),
+    notice("warnings", "Warnings", view.warnings),
     el("div", { class: "overview" }, el("div", {}, schemaChanges(view), rowCounts(view)), matchRates(view, opened, open)),
     changedRows(view, opened, open),
     roles.map((role) => oneSidedRows(view, role)));

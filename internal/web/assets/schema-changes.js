@@ -2,7 +2,7 @@
 import { button, el, fill, paged, section } from "./dom.js";
 import { sideBySide } from "./schema-definition.js";
 import { tag } from "./verdict.js";
-import { sentence, thousands } from "./words.js";
+import { thousands } from "./words.js";
 
 const changesAtFirst = 100;
 
@@ -111,9 +111,9 @@ function changeItem(view, change, open) {
     if (!item.open || item.childElementCount > 1) return;
     const said = change.definition ? details : change.details;
     item.append(el("div", { class: "change-body" },
-      said.length > 0 && el("ul", {}, said.map((detail) => el("li", {}, sentence(detail)))),
+      said.length > 0 && el("ul", {}, said.map((detail) => el("li", {}, detail))),
       change.cautions && el("div", { class: "notice" },
-        el("h3", {}, "Before you run the script"), el("ul", {}, change.cautions.map((caution) => el("li", {}, sentence(caution))))),
+        el("h3", {}, "Before you run the script"), el("ul", {}, change.cautions.map((caution) => el("li", {}, caution)))),
       change.definition && el("div", { class: "scroll" }, sideBySide(view, change.definition))));
   }
   item.addEventListener("toggle", drawBody);

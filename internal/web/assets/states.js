@@ -4,7 +4,6 @@
 /** @import { Child } from "./dom.js" */
 import { Failure } from "./api.js";
 import { button, el } from "./dom.js";
-import { sentence } from "./words.js";
 
 /**
  * @param {string} state
@@ -53,7 +52,7 @@ export function failurePanel(error, retry) {
   const failure = error instanceof Failure ? error : new Failure(0, "", `the page could not draw the answer (${error})`);
   const busy = failure.status === 429;
   return panel(busy ? "busy" : "error", busy ? "The server is busy" : "Nothing was compared",
-    el("p", { class: "message" }, sentence(failure.message)),
+    el("p", { class: "message" }, failure.message),
     failure.state && el("p", {}, el("code", {}, failure.state)),
     button("Try again", retry, { id: "retry" }));
 }

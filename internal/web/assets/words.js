@@ -22,8 +22,3 @@ export function percent(part, whole) {
   const tenths = Math.floor(part * 1000 / whole);
   return tenths === 0 ? "<0.1%" : `${(tenths / 10).toFixed(1)}%`;
 }
-
-/** @param {string} phrase */
-export function sentence(phrase) {
-  return phrase.charAt(0).toUpperCase() + phrase.slice(1) + (phrase.endsWith(".") ? "" : ".");
-}

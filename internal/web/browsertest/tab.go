@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
@@ -85,6 +86,16 @@ func (tab *Tab) Count(selector string, want int) {
 	tab.t.Helper()
 	if got := await(tab, "document.querySelectorAll("+literal(selector)+").length", want); got != want {
 		tab.t.Fatalf("%d elements match %s, want %d\nThe page reads:\n%s", got, selector, want, tab.Eval("document.body.innerText"))
+	}
+}
+
+// Await waits for something outside the browser to close a channel.
+func (tab *Tab) Await(what string, done <-chan struct{}) {
+	tab.t.Helper()
+	select {
+	case <-done:
+	case <-time.After(patience):
+		tab.t.Fatalf("%s never came", what)
 	}
 }
 
