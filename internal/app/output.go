@@ -16,6 +16,7 @@ import (
 // The files that a schema comparison writes.
 const (
 	ReportFile = "report.md"
+	PageFile   = "report.html"
 	ScriptFile = "deploy.sql"
 )
 
@@ -26,8 +27,8 @@ type Saved struct {
 	Kept string
 }
 
-// Save writes the report and the script into dir, or into the default folder if dir is empty.
-func (c *Comparison) Save(dir, report string) (Saved, error) {
+// Save writes the two reports and the script into dir, or into the default folder if dir is empty.
+func (c *Comparison) Save(dir, report, page string) (Saved, error) {
 	saved := Saved{Dir: cmp.Or(dir, c.defaultDir)}
 	if sameFile(saved.Dir, c.Request.Source.Path) || sameFile(saved.Dir, c.Request.Target.Path) {
 		return saved, fault.New(fault.Usage, "--out is one of the compared folders, where the script would be read as source next time; choose another")
@@ -40,6 +41,7 @@ func (c *Comparison) Save(dir, report string) (Saved, error) {
 	files = append(files,
 		atomicfile.File{Name: ScriptFile, Data: []byte(c.Script.Text)},
 		atomicfile.File{Name: ReportFile, Data: []byte(report)},
+		atomicfile.File{Name: PageFile, Data: []byte(page)},
 	)
 	return saved, atomicfile.WriteAll(saved.Dir, files...)
 }

@@ -106,10 +106,12 @@ func couldBeServer(path string) bool {
 	return isAddress && err != nil
 }
 
-// printablePath hides the first part of what may be host/database.
+// printablePath hides a first part that is no folder, as it may be a host.
 func printablePath(path string) string {
-	if couldBeServer(path) {
-		return ".../" + filepath.Base(path)
+	if at := strings.IndexAny(path, `/\`); at > 0 && filepath.VolumeName(path) == "" {
+		if _, err := os.Stat(path[:at]); err != nil {
+			return "..." + path[at:]
+		}
 	}
 	return path
 }

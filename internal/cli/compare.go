@@ -17,10 +17,11 @@ import (
 )
 
 const compareHelp = `It finds what TARGET needs to match SOURCE in schemas, table columns, views,
-procedures and functions, and writes two files:
+procedures and functions, and writes:
 
-  report.md   every difference, with a diff of each changed definition
-  deploy.sql  the changes in run order; whatever can lose data is commented out
+  report.md    every difference, with a diff of each changed definition
+  report.html  the same to filter and read side by side, in one file
+  deploy.sql   the changes in run order; whatever can lose data is commented out
 
 Exit codes: 0 it ran, 1 error, 2 --fail-on-diff, 3 --fail-on-destructive.
 If something could not be read, both --fail-on flags fire unless
@@ -168,7 +169,7 @@ func (f *compareFlags) run(ctx context.Context, c *console, args []string) error
 	if err != nil {
 		return err
 	}
-	saved, err := comparison.Save(f.out, report.SchemaMarkdown(comparison))
+	saved, err := comparison.Save(f.out, report.SchemaMarkdown(comparison), report.SchemaHTML(comparison))
 	if err != nil {
 		return err
 	}

@@ -58,7 +58,9 @@ func runSchemaCase(t *testing.T, path string) {
 	args := strings.Fields(sections["args"])
 	got := diffFolders(t, sides["source"], sides["target"], args...)
 	expectText(t, "changes", sections["changes"], got.changes())
-	expectNothingLiveDrops(t, got.script)
+	if !slices.Contains(args, "runnable") {
+		expectNothingLiveDrops(t, got.script)
+	}
 	if reverse := diffFolders(t, sides["target"], sides["source"], args...); (reverse.Counts.Total == 0) != (got.Counts.Total == 0) {
 		t.Errorf("the other direction disagrees:\n%s", reverse.changes())
 	}
@@ -156,25 +158,63 @@ func writeFolder(t *testing.T, dir string, content files) string {
 func diffFolders(t *testing.T, source, target files, flags ...string) schemaRun {
 	t.Helper()
 	root := t.TempDir()
-	out := filepath.Join(root, "out")
-	args := []string{
-		"diff", writeFolder(t, filepath.Join(root, "dev"), source), writeFolder(t, filepath.Join(root, "prod"), target),
-		"--out", out, "--json", "--allow-empty",
-	}
-	var stdout, stderr bytes.Buffer
-	if code := cli.Run(t.Context(), append(args, flags...), &stdout, &stderr); code != 0 {
-		t.Fatalf("exit code %d: %s", code, &stderr)
-	}
+	sides := []string{"diff", writeFolder(t, filepath.Join(root, "dev"), source), writeFolder(t, filepath.Join(root, "prod"), target), "--allow-empty"}
+	return runSchema(t, append(sides, flags...)...)
+}
+
+// runSchema runs diff or compare, which must succeed, and collects its output.
+func runSchema(t *testing.T, args ...string) schemaRun {
+	t.Helper()
+	out := t.TempDir()
 	var run schemaRun
-	if err := json.Unmarshal(stdout.Bytes(), &run.SchemaJSON); err != nil {
+	succeed(t, &run.SchemaJSON, append(args, "--out", out)...)
+	run.report, run.script = fileText(t, out, "report.md"), fileText(t, out, "deploy.sql")
+	return run
+}
+
+// invoke runs a command line under --json.
+func invoke(t *testing.T, args ...string) (code int, stdout, stderr string) {
+	t.Helper()
+	var out, errs bytes.Buffer
+	code = cli.Run(t.Context(), append(slices.Clone(args), "--json"), &out, &errs)
+	return code, out.String(), errs.String()
+}
+
+func succeed(t *testing.T, into any, args ...string) {
+	t.Helper()
+	code, stdout, stderr := invoke(t, args...)
+	if code != 0 {
+		t.Fatalf("exit code %d: %s", code, stderr)
+	}
+	if err := json.Unmarshal([]byte(stdout), into); err != nil {
 		t.Fatal(err)
 	}
-	for name, into := range map[string]*string{"report.md": &run.report, "deploy.sql": &run.script} {
-		data, err := os.ReadFile(filepath.Join(out, name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		*into = string(data)
+}
+
+// failWith expects an error state, and returns all that was printed.
+func failWith(t *testing.T, state string, args ...string) string {
+	t.Helper()
+	code, stdout, stderr := invoke(t, args...)
+	if code != 1 || !strings.HasPrefix(stdout, `{"ok":false,"state":"`+state+`"`) {
+		t.Errorf("want %s, got exit code %d: %s", state, code, stdout)
 	}
-	return run
+	return stdout + stderr
+}
+
+func fileText(t *testing.T, path ...string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func expectContains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is missing from:\n%s", part, text)
+		}
+	}
 }

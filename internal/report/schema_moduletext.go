@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -39,11 +40,24 @@ func moduleLines(object *schema.Object, name schema.Name) (lines, keys []string)
 	header := "CREATE " + strings.ToUpper(string(object.Kind)) + " " + name.String()
 	lines[0], keys[0] = header+lines[0], header+keys[0]
 	for i, line := range lines {
-		cells := strings.Split(line, "\t")
+		cells := strings.Split(masked(line), "\t")
 		for j := range cells {
 			cells[j] = Printable(cells[j])
 		}
 		lines[i] = strings.Join(cells, "\t") + "\n"
 	}
 	return lines, keys
+}
+
+var (
+	inConnectionString = regexp.MustCompile(`(?i)(['";&?] ?(?:password|pwd|accountkey|sig|server|data source) ?=)[^;&'"\s][^;&'"]*`)
+	secretLiteral      = regexp.MustCompile(`(?i)((?:password|secret)\s*=\s*N?')(?:[^']|'')+`)
+)
+
+// masked hides credentials and servers that a definition spells out, as reports get passed around.
+func masked(line string) string {
+	if !strings.Contains(line, "=") {
+		return line
+	}
+	return secretLiteral.ReplaceAllString(inConnectionString.ReplaceAllString(line, "$1(hidden)"), "$1(hidden)")
 }

@@ -57,7 +57,7 @@ func SchemaSummary(c *app.Comparison, saved app.Saved, p Palette) string {
 	out.some(dim, schemaNotes(c), mostNotes, "the report")
 	out.line(dim, "Constraints, defaults, identity, indexes, permissions and rows are not compared.")
 	out.line(plain, "")
-	out.line(plain, "Report: "+filepath.Join(saved.Dir, app.ReportFile))
+	out.line(plain, "Report: "+filepath.Join(saved.Dir, app.ReportFile)+", and "+app.PageFile+" beside it")
 	stats := c.Script.Stats
 	out.line(plain, fmt.Sprintf("Script: %s (%s live, %s held, %s by hand)", filepath.Join(saved.Dir, app.ScriptFile),
 		thousands(stats.Statements), thousands(stats.Commented), thousands(stats.Manual)))

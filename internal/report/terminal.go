@@ -93,7 +93,9 @@ func thousands[N int | int64](n N) string {
 
 // counted writes "1 row" or "1,200 rows".
 func counted[N int | int64](n N, noun string) string {
-	if n != 1 {
+	if stem, ok := strings.CutSuffix(noun, "cy"); ok && n != 1 {
+		noun = stem + "cies"
+	} else if n != 1 {
 		noun += "s"
 	}
 	return thousands(n) + " " + noun

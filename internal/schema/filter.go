@@ -18,6 +18,8 @@ func (f Filter) Apply(d *Database) *Database {
 	kept := *d
 	kept.Schemas = keep(d.Schemas, func(s Schema) bool { return f.Keeps(s.Name) })
 	kept.Objects = keep(d.Objects, func(o *Object) bool { return f.Keeps(o.Name.Schema) })
+	kept.Outside = keep(d.Objects, func(o *Object) bool { return !f.Keeps(o.Name.Schema) })
+	kept.Possible = keep(d.Possible, func(p Possible) bool { return f.Keeps(p.Name.Schema) })
 	kept.Others = keep(d.Others, func(o Other) bool { return o.Name.Schema == "" || f.Keeps(o.Name.Schema) })
 	kept.Notes = keep(d.Notes, func(n Note) bool { return n.Schema == "" || f.Keeps(n.Schema) })
 	return &kept

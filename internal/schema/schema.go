@@ -36,6 +36,8 @@ type Database struct {
 	// Schemas lists those that are declared and those that objects imply.
 	Schemas []Schema
 	Objects []*Object
+	// Outside are the objects that a filter left out. They can still block a change, or be needed by one.
+	Outside []*Object
 	// Others exist but are of kinds that are not compared.
 	Others []Other
 	// Possible are created by statements that are not read, such as dynamic SQL.
@@ -96,12 +98,16 @@ type Other struct {
 	Kind string
 	// Name is empty for kinds that do not live in a schema.
 	Name Name
+	// Binds is text whose objects cannot change while this one exists.
+	Binds string
 }
 
 // Possible is an object that a side may hold.
 type Possible struct {
 	Name Name
 	At   Location
+	// Text is the unread statement, where there is one to set beside the other side's.
+	Text string
 }
 
 // Note is a sentence for the report.

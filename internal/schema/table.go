@@ -7,6 +7,8 @@ type Table struct {
 	External bool
 	// Period is the text of a PERIOD FOR SYSTEM_TIME item.
 	Period string
+	// History is the history table of a temporal one.
+	History Name
 	// Options is the text after the column list, such as WITH (...) or ON [PRIMARY].
 	Options string
 }
@@ -81,6 +83,9 @@ type Type struct {
 	// XMLSchema is the text that binds an xml column to a schema collection.
 	XMLSchema string
 }
+
+// RowVersion is the type that the catalog calls timestamp.
+var RowVersion = Type{Name: "timestamp"}
 
 func (t Type) String() string {
 	if t.Schema == "" {

@@ -139,15 +139,21 @@ func (r *reader) checks() detail {
 func (r *reader) specialTables() detail {
 	const systemVersioned = 2
 	var id int64
-	var temporal sql.NullInt64
+	var temporal, history sql.NullInt64
 	var inMemory, external sql.NullBool
-	const query = `SELECT object_id, temporal_type, is_memory_optimized, is_external FROM sys.tables`
-	return detail{"table options", query, []any{&id, &temporal, &inMemory, &external}, func() {
+	const query = `SELECT object_id, temporal_type, history_table_id, is_memory_optimized, is_external FROM sys.tables`
+	return detail{"table options", query, []any{&id, &temporal, &history, &inMemory, &external}, func() {
 		object := r.objects[id]
+		if object == nil || object.Table == nil {
+			return
+		}
+		object.Table.External = external.Bool
+		if kept := r.objects[history.Int64]; history.Valid && kept != nil {
+			object.Table.History = kept.Name
+		}
 		for i, has := range []bool{temporal.Int64 == systemVersioned, inMemory.Bool, external.Bool} {
-			if has && object != nil && object.Table != nil {
+			if has {
 				omit(object, []string{"system versioning", "memory optimisation", "an external location"}[i])
-				object.Table.External = external.Bool
 			}
 		}
 	}}

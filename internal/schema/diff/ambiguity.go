@@ -11,10 +11,10 @@ import (
 
 // index keys a side's objects, and keeps as rivals only the definitions that really differ.
 func (r *Result) index(db *schema.Database) Side {
-	side := Side{Database: db, ByName: make(map[schema.Name]*schema.Object, len(db.Objects)), possible: map[schema.Name]schema.Location{}}
+	side := Side{Database: db, ByName: make(map[schema.Name]*schema.Object, len(db.Objects)), possible: map[schema.Name]schema.Possible{}}
 	for _, possible := range db.Possible {
-		side.possible[r.Casing.Key(possible.Name)] = possible.At
-		side.possible[r.Casing.Key(schema.Name{Schema: possible.Name.Schema})] = possible.At
+		side.possible[r.Casing.Key(possible.Name)] = possible
+		side.possible[r.Casing.Key(schema.Name{Schema: possible.Name.Schema})] = possible
 	}
 	for _, object := range db.Objects {
 		key := r.Casing.Key(object.Name)
@@ -26,6 +26,17 @@ func (r *Result) index(db *schema.Database) Side {
 		side.ByName[key] = object
 	}
 	return side
+}
+
+// unreadAlike finds the names that both sides create by statements that are not read, and not the same.
+func (r *Result) unreadAlike(key schema.Name) *Change {
+	source, target := r.Source.possible[key], r.Target.possible[key]
+	if key.Name == "" || source.Text == "" || target.Text == "" || sameText(source.Text, target.Text) {
+		return nil
+	}
+	return &Change{Kind: schema.KindUnknown, Name: source.Name, Action: Unknown, Details: []string{
+		"created by statements that differ and are not read, at " + r.versus(source.At.WholeLine().String(), target.At.WholeLine().String()),
+	}}
 }
 
 // Settled returns db's objects with each name defined in one way, or else marked unreadable.

@@ -62,6 +62,8 @@ type Result struct {
 	// Changes has schemas first, then objects, each by name.
 	Changes []*Change
 	Notes   []string
+	// Reordered holds the tables whose columns will not end in the source's order, even if that is ignored.
+	Reordered map[*schema.Object]bool
 }
 
 // Side is a database with its objects indexed under the comparison's casing.
@@ -70,7 +72,7 @@ type Side struct {
 	// ByName is keyed by Casing.Key.
 	ByName map[schema.Name]*schema.Object
 
-	possible map[schema.Name]schema.Location
+	possible map[schema.Name]schema.Possible
 }
 
 // Complete reports whether everything in scope was read and compared.

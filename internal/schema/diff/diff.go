@@ -12,11 +12,16 @@ import (
 
 // Compare finds what target needs to match source. It changes neither.
 func Compare(source, target *schema.Database, options Options) *Result {
-	r := &Result{Options: options}
+	r := &Result{Options: options, Reordered: map[*schema.Object]bool{}}
 	r.Source, r.Target = r.index(source), r.index(target)
 
 	both := maps.Clone(r.Source.ByName)
 	maps.Copy(both, r.Target.ByName)
+	for key := range r.Source.possible {
+		if _, defined := both[key]; !defined {
+			both[key] = nil
+		}
+	}
 	var objects []*Change
 	for _, key := range sortedKeys(both) {
 		if change := r.compareName(key); change != nil {
@@ -50,6 +55,9 @@ func (r *Result) note(format string, args ...any) {
 func (r *Result) compareName(key schema.Name) *Change {
 	source, target := r.Source.ByName[key], r.Target.ByName[key]
 	shown := cmp.Or(source, target)
+	if shown == nil {
+		return r.unreadAlike(key)
+	}
 	change := &Change{Kind: shown.Kind, Name: shown.Name, Source: source, Target: target}
 	if shown.Kind == schema.KindUnknown && target != nil {
 		change.Kind = target.Kind
@@ -85,9 +93,9 @@ func (s Side) unread(object *schema.Object) []string {
 // oneSided is an add or a drop, provided that the other side is known to lack the name.
 func (r *Result) oneSided(change *Change, action Action, has, lacks Side) {
 	change.Action, change.Details = action, []string{"only in " + has.Label}
-	if at, ok := lacks.possible[r.Casing.Key(change.Name)]; ok {
+	if possible, ok := lacks.possible[r.Casing.Key(change.Name)]; ok {
 		change.Action = Unknown
-		change.Details = []string{fmt.Sprintf("found in %s; %s may have it too, by a statement at %s that is not read", has.Label, lacks.Label, at.WholeLine())}
+		change.Details = []string{fmt.Sprintf("found in %s; %s may have it too, by a statement at %s that is not read", has.Label, lacks.Label, possible.At.WholeLine())}
 	} else if len(lacks.Gaps) > 0 {
 		change.Action = Unknown
 		change.Details = []string{fmt.Sprintf("found in %s; %s may have it too, as it was not read in full", has.Label, lacks.Label)}
@@ -116,6 +124,9 @@ func (r *Result) versus(inSource, inTarget string) string {
 }
 
 func (r *Result) compareModules(change *Change) {
+	if s, t := change.Source.Module.OptionsOff, change.Target.Module.OptionsOff; !slices.Equal(slices.Sorted(slices.Values(s)), slices.Sorted(slices.Values(t))) {
+		r.note("The SET options that %s was created with differ (ANSI_NULLS, QUOTED_IDENTIFIER); that is not counted as a difference.", change.Name)
+	}
 	detail := "definition differs"
 	switch tsql.CompareText(change.Source.Module.Body, change.Target.Module.Body) {
 	case tsql.Same:

@@ -28,7 +28,11 @@ func (r *Result) compareTables(change *Change) {
 	}
 	r.noteColumnTwins(change)
 
-	if order := r.columnOrder(source, partners); order != "" && !r.IgnoreColumnOrder {
+	order := r.columnOrder(source, partners)
+	if order != "" {
+		r.Reordered[change.Source] = true
+	}
+	if order != "" && !r.IgnoreColumnOrder {
 		change.Details = append(change.Details, order)
 		if len(change.Columns) == 0 {
 			change.Cosmetic = ColumnOrder

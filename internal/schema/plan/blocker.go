@@ -8,47 +8,6 @@ import (
 	"github.com/sqlparity/sqlparity/internal/schema/tsql"
 )
 
-// binder is an object on the target that pins another: a schema-bound module,
-// or a table whose constraint or computed column calls a function.
-type binder struct {
-	object *schema.Object
-	uses   *usage
-}
-
-// tableConstraint is a constraint on the target, with the table that has it.
-type tableConstraint struct {
-	table      *schema.Object
-	constraint *schema.Constraint
-}
-
-// survey finds what pins each object on the target. Most plans never need it.
-func (p *planner) survey() {
-	if p.binders != nil {
-		return
-	}
-	p.binders, p.incoming = map[schema.Name][]binder{}, map[schema.Name][]tableConstraint{}
-	for _, listed := range p.Target.Objects {
-		object := p.Target.ByName[p.key(listed.Name)]
-		if object.Name != listed.Name || object.Table == nil && (object.Module == nil || !object.Module.SchemaBound) {
-			continue
-		}
-		uses := p.existing.of(object)
-		for _, used := range uses.objects {
-			key := p.key(used.object.Name)
-			known := p.binders[key]
-			if used.object != object && used.certain && (len(known) == 0 || known[len(known)-1].object != object) {
-				p.binders[key] = append(known, binder{object, uses})
-			}
-		}
-		for i := range object.Constraints {
-			if constraint := &object.Constraints[i]; constraint.Kind == schema.ForeignKey {
-				key := p.key(constraint.References)
-				p.incoming[key] = append(p.incoming[key], tableConstraint{object, constraint})
-			}
-		}
-	}
-}
-
 // clearBinders puts n after the steps that release an object, or one of its
 // columns, and names the binders that no step releases.
 func (p *planner) clearBinders(n *node, object *schema.Object, column string) {

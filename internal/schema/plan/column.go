@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
@@ -29,6 +30,10 @@ func (p *planner) alterTable(change *diff.Change) {
 	if len(change.Columns) == 0 {
 		return // no table is rebuilt for column order
 	}
+	if current := p.historyOf(change.Target); current != nil && current.Action == diff.Alter && len(current.Columns) > 0 {
+		p.notes = append(p.notes, fmt.Sprintf("%s is the history of %s, and the engine changes its columns along with that table's.", change.Name, current.Name))
+		return
+	}
 	if p.target.TableDDL && schema.IgnoreCase.Contains(p.recreateIn, change.Name.Schema) {
 		p.recreate(change)
 		return
@@ -43,7 +48,7 @@ func (p *planner) alterTable(change *diff.Change) {
 			p.record(p.addColumn(change, c.Source), c)
 		case c.Source == nil:
 			p.record(p.dropColumn(change, c.Target), c)
-		case c.Source.Computed != "" || c.Target.Computed != "" || isRowVersion(c.Source) != isRowVersion(c.Target):
+		case c.Source.Computed != "" || c.Target.Computed != "" || c.Retyped && (c.Source.Type == schema.RowVersion || c.Target.Type == schema.RowVersion):
 			// ALTER COLUMN can neither make nor unmake these.
 			old := p.dropColumn(change, c.Target)
 			n := p.addColumn(change, c.Source)
@@ -55,7 +60,14 @@ func (p *planner) alterTable(change *diff.Change) {
 	}
 }
 
-func isRowVersion(c *schema.Column) bool { return c.Type == schema.Type{Name: "timestamp"} }
+// historyOf returns the change of the temporal table that keeps its history in table, if there is one.
+func (p *planner) historyOf(table *schema.Object) *diff.Change {
+	p.survey()
+	if current := p.temporal[p.key(table.Name)]; current != nil {
+		return p.changes[p.key(current.Name)]
+	}
+	return nil
+}
 
 func notPlainAddition(c diff.ColumnChange) bool {
 	return c.Target != nil || c.Source.Nullability != schema.Null || c.Source.Has("IDENTITY")
@@ -130,6 +142,7 @@ func (p *planner) addColumn(change *diff.Change, column *schema.Column) *node {
 	n.link = func() {
 		uses := p.source.parts(object, []schema.Column{*column}, inside, "")
 		p.linkUses(n, object, uses)
+		p.claimNames(n)
 		for _, sibling := range p.columns[p.key(object.Name)] {
 			if uses.identifiers[sibling.name] && !sibling.dropped {
 				n.after(sibling.node, required)
@@ -143,7 +156,11 @@ func (p *planner) addColumn(change *diff.Change, column *schema.Column) *node {
 func (p *planner) alterColumn(change *diff.Change, c diff.ColumnChange) *node {
 	// ALTER COLUMN resets a collation that it does not repeat.
 	column := *c.Source
-	if tsql.TakesCollation(column.Type) {
+	switch {
+	case !c.Retyped:
+		// Another collation could be another code page, which loses characters.
+		column.Collation = c.Target.Collation
+	case tsql.TakesCollation(column.Type):
 		column.Collation = cmp.Or(column.Collation, c.Target.Collation)
 	}
 	n := p.add(columns, Step{Op: AlterColumn, Change: change, Object: change.Source, Column: &column})
@@ -155,6 +172,9 @@ func (p *planner) alterColumn(change *diff.Change, c diff.ColumnChange) *node {
 	}
 	if c.Target.Has("MASKED") {
 		n.hold(LosesPermissions, "check afterwards that %s still has its mask", column.Name)
+	}
+	if c.Target.Has("ENCRYPTED") {
+		n.hold(Blocked, "%s is encrypted, which this statement would not keep", column.Name)
 	}
 	if c.Target.Has("IDENTITY") && column.Nullability == schema.Null || c.Target.Has("GENERATED") || c.Target.Has("ROWGUIDCOL") {
 		n.hold(Blocked, "the engine generates the values of %s, and may refuse to alter it", column.Name)

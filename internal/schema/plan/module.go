@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
@@ -25,8 +26,17 @@ func (p *planner) defineModule(change *diff.Change) *node {
 		}
 		if change.Action == diff.Alter {
 			p.clearBinders(n, change.Target, "")
-			if len(change.Target.Constraints) > 0 && len(object.Constraints) == 0 {
-				n.hold(Removes, "removes the indexes on %s, which %s does not have", object.Name, p.Source.Label)
+			for _, index := range change.Target.Constraints {
+				if !slices.ContainsFunc(object.Constraints, func(c schema.Constraint) bool { return p.Casing.Same(c.Name, index.Name) }) {
+					n.hold(Removes, "removes index %s, which was not found in %s", index.Name, p.Source.Label)
+				}
+			}
+		}
+		p.claimNames(n)
+		// Made before a column goes, a SELECT * would be left with too many.
+		for _, e := range p.exposures(object) {
+			if e.column.dropped {
+				p.refresh(e)
 			}
 		}
 	}
@@ -54,10 +64,20 @@ func (p *planner) linkUses(n *node, user *schema.Object, uses *usage) {
 			p.linkColumns(n, user, used, uses, s)
 		}
 	}
+	for _, object := range uses.outside {
+		p.needOutside(n, object)
+	}
 	for _, other := range uses.others {
 		if _, exists := p.existing.others[p.key(other.Name)]; !exists && n.step != nil {
 			n.warn(Unscripted, "needs %s %s, which was not found in %s and is not scripted; create it first", other.Kind, other.Name, p.Target.Label)
 		}
+	}
+}
+
+// needOutside warns of an object that the filter left out and the target lacks.
+func (p *planner) needOutside(n *node, object *schema.Object) {
+	if object != nil && n.step != nil && p.existing.outside[p.key(object.Name)] == nil {
+		n.warn(Unscripted, "needs %s %s, which %s lacks and the filter leaves out; create it first", object.Kind, object.Name, p.Target.Label)
 	}
 }
 
@@ -84,84 +104,19 @@ func (p *planner) readyNode(object *schema.Object) *node {
 // linkColumns puts n after the changes to an existing table that it would fail without, or block.
 func (p *planner) linkColumns(n *node, user *schema.Object, used use, uses *usage, s strength) {
 	bound := user.Module != nil && user.Module.SchemaBound
-	for _, c := range p.columns[p.key(used.object.Name)] {
+	steps := p.columns[p.key(used.object.Name)]
+	if used.byPosition && p.Reordered[used.object] && (len(steps) == 0 || !steps[0].rebuilt) {
+		n.hold(Unscripted, "inserts into %s by position, and its columns will be in another order than in %s; name the columns", used.object.Name, p.Source.Label)
+	}
+	for _, c := range steps {
 		named := uses.identifiers[c.name]
 		if named && (c.added || bound) || used.allColumns && (c.added || c.dropped) || bound && c.rebuilt {
 			n.after(c.node, s)
 		}
 	}
 	for _, e := range p.exposures(used.object) {
-		if uses.identifiers[e.column.name] {
+		if e.column.added && uses.identifiers[e.column.name] {
 			n.after(p.refresh(e), s)
 		}
 	}
-}
-
-// exposure is a new column that a SELECT * view shows only once it is refreshed.
-type exposure struct {
-	view   *schema.Object
-	column columnStep
-	// through is the view that this one selects from, if it is not the table itself.
-	through *exposure
-}
-
-func (p *planner) exposures(view *schema.Object) []exposure {
-	if view.Kind != schema.KindView || len(p.columns) == 0 {
-		return nil
-	}
-	key := p.key(view.Name)
-	found, known := p.exposed[key]
-	if known {
-		return found
-	}
-	p.exposed[key] = nil // ends a cycle of views
-	uses := p.source.of(view)
-	if !uses.star {
-		return nil
-	}
-	seen := map[columnStep]bool{}
-	expose := func(column columnStep, through *exposure) {
-		if column.added && !seen[column] {
-			seen[column] = true
-			found = append(found, exposure{view, column, through})
-		}
-	}
-	for _, used := range uses.objects {
-		for _, column := range p.columns[p.key(used.object.Name)] {
-			expose(column, nil)
-		}
-		for _, inner := range p.exposures(used.object) {
-			expose(inner.column, &inner)
-		}
-	}
-	p.exposed[key] = found
-	return found
-}
-
-type refreshKey struct {
-	view  *schema.Object
-	table *diff.Change
-	held  bool
-}
-
-// refresh returns a step after which the view shows the column.
-func (p *planner) refresh(e exposure) *node {
-	cause := e.column.node.step
-	key := refreshKey{e.view, cause.Change, cause.Held}
-	n := p.refreshes[key]
-	if n == nil {
-		n = p.add(onDemand, Step{Op: RefreshView, Change: cause.Change, Object: e.view})
-		n.after(p.readyNode(e.view), required)
-		p.refreshes[key] = n
-	}
-	for _, need := range n.needs {
-		if need.on == e.column.node {
-			return n
-		}
-	}
-	n.after(e.column.node, required)
-	if e.through != nil {
-		n.after(p.refresh(*e.through), required)
-	}
-	return n
 }

@@ -70,7 +70,7 @@ func (p *planner) finish() *Plan {
 	for _, n := range nodes {
 		slices.SortStableFunc(n.needs, func(a, b edge) int { return byPriority(a.on, b.on) })
 	}
-	plan := &Plan{Target: p.target}
+	plan := &Plan{Target: p.target, Notes: p.notes}
 	plan.place(nodes, preferred)
 	return plan
 }

@@ -32,6 +32,8 @@ func Build(result *diff.Result, options Options) *Plan {
 	}
 	for _, change := range result.Changes {
 		p.changes[p.key(change.Name)] = change
+	}
+	for _, change := range result.Changes {
 		p.addSteps(change)
 	}
 	// Linking adds nodes, which need linking in their turn.
@@ -61,8 +63,13 @@ type planner struct {
 	exposed   map[schema.Name][]exposure
 	refreshes map[refreshKey]*node
 	unhooked  map[*schema.Constraint]*node
-	binders   map[schema.Name][]binder
-	incoming  map[schema.Name][]tableConstraint
+	notes     []string
+
+	// survey fills these.
+	temporal        map[schema.Name]*schema.Object
+	constraintNames map[schema.Name]tableConstraint
+	binders         map[schema.Name][]binder
+	incoming        map[schema.Name][]tableConstraint
 }
 
 func (p *planner) key(name schema.Name) schema.Name { return p.Casing.Key(name) }

@@ -16,13 +16,16 @@ type resolver struct {
 	databases []string
 	bare      map[string][]*schema.Object
 	others    map[schema.Name]schema.Other
+	outside   map[schema.Name]*schema.Object
 	cache     map[*schema.Object]*usage
 }
 
 // usage is what an object, column or constraint uses.
 type usage struct {
-	objects     []use
-	others      []schema.Other
+	objects []use
+	others  []schema.Other
+	// outside are objects that the filter left out.
+	outside     []*schema.Object
 	identifiers map[string]bool
 	star        bool
 	// databases are those named in three-part names, in lower case.
@@ -32,17 +35,19 @@ type usage struct {
 type use struct {
 	object *schema.Object
 	// certain is false where the name could mean something else.
-	certain    bool
-	allColumns bool
+	certain bool
+	// byPosition is an INSERT with no column list. allColumns is any use that needs the exact number of them.
+	byPosition, allColumns bool
 }
 
 func newResolver(side diff.Side, result *diff.Result) *resolver {
 	r := &resolver{
-		Side:   side,
-		casing: result.Casing,
-		bare:   map[string][]*schema.Object{},
-		others: map[schema.Name]schema.Other{},
-		cache:  map[*schema.Object]*usage{},
+		Side:    side,
+		casing:  result.Casing,
+		bare:    map[string][]*schema.Object{},
+		others:  map[schema.Name]schema.Other{},
+		outside: map[schema.Name]*schema.Object{},
+		cache:   map[*schema.Object]*usage{},
 	}
 	for _, name := range []string{result.Source.Settings.Database, result.Target.Settings.Database} {
 		if name != "" {
@@ -51,6 +56,9 @@ func newResolver(side diff.Side, result *diff.Result) *resolver {
 	}
 	for key, object := range side.ByName {
 		r.bare[key.Name] = append(r.bare[key.Name], object)
+	}
+	for _, object := range side.Outside {
+		r.outside[r.casing.Key(object.Name)] = object
 	}
 	for _, other := range side.Others {
 		r.others[r.casing.Key(other.Name)] = other
@@ -111,9 +119,11 @@ func (r *resolver) text(text, ownSchema string) *usage {
 			found.databases[strings.ToLower(reference.Database)] = true
 		}
 		if object, certain := r.resolve(reference, ownSchema); object != nil {
-			found.objects = append(found.objects, use{object, certain, reference.AllColumns})
+			found.objects = append(found.objects, use{object, certain, reference.AllColumns, reference.AllColumns || uses.Star && uses.Combines})
 		} else if other, ok := r.others[r.casing.Key(reference.Name)]; ok && reference.Database == "" {
 			found.others = append(found.others, other)
+		} else if object := r.outside[r.casing.Key(reference.Name)]; object != nil && reference.Database == "" {
+			found.outside = append(found.outside, object)
 		}
 	}
 	return found

@@ -27,6 +27,7 @@ func (p *planner) createTable(change *diff.Change) *node {
 	}
 	n.link = func() {
 		p.linkUses(n, object, p.source.parts(object, object.Table.Columns, inside, object.Table.Options))
+		p.claimNames(n)
 		for _, constraint := range later {
 			if constraint.Kind == schema.ForeignKey {
 				n.after(p.ready[p.key(constraint.References)], preferred)
@@ -58,13 +59,16 @@ func (p *planner) addConstraints(first *node, when phase, constraints []schema.C
 		step := Step{Op: AddConstraint, Change: first.step.Change, Object: object, Constraints: []schema.Constraint{constraint}}
 		n := p.add(when, step)
 		n.after(last, required)
-		switch constraint.Kind {
-		case schema.ForeignKey:
+		n.link = func() {
+			p.claimNames(n)
+			p.linkUses(n, object, p.source.parts(object, nil, step.Constraints, ""))
+			if constraint.Kind == schema.ForeignKey {
+				p.linkForeignKey(n, constraint)
+			}
+		}
+		if constraint.Kind == schema.ForeignKey {
 			n.phase = foreignKeys
-			n.link = func() { p.linkForeignKey(n, constraint) }
-		case schema.Check, schema.Default:
-			n.link = func() { p.linkUses(n, object, p.source.parts(object, nil, step.Constraints, "")) }
-		default:
+		} else if constraint.IsKey() || constraint.Kind == schema.Index {
 			last = n
 		}
 	}
@@ -75,6 +79,7 @@ func (p *planner) linkForeignKey(n *node, constraint schema.Constraint) {
 	key := p.key(constraint.References)
 	parent := p.Source.ByName[key]
 	if parent == nil {
+		p.needOutside(n, p.source.outside[key])
 		return
 	}
 	n.after(p.readyNode(parent), required)

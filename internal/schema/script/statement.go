@@ -33,7 +33,8 @@ func (d dialect) statement(step *plan.Step) string {
 	case plan.DefineModule:
 		return defineModule(step.Object)
 	case plan.RefreshView:
-		return "EXEC sp_refreshview " + tsql.QuoteString(tsql.Quote(step.Object.Name)) + ";"
+		procedure := map[schema.Kind]string{schema.KindView: "sp_refreshview", schema.KindFunction: "sp_refreshsqlmodule"}[step.Object.Kind]
+		return "EXEC " + procedure + " " + tsql.QuoteString(tsql.Quote(step.Object.Name)) + ";"
 	case plan.DropObject:
 		return "DROP " + keyword(step.Object) + " " + tsql.Quote(step.Object.Name) + ";"
 	case plan.Rebuild, plan.ByHand:

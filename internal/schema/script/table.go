@@ -38,6 +38,9 @@ func (d dialect) createTable(object *schema.Object, constraints []schema.Constra
 		items = append(items, table.Period)
 	}
 	list := "(\n    " + strings.Join(items, ",\n    ") + "\n)"
+	if len(items) == 0 {
+		list = "" // an edge table needs no column
+	}
 	return phrase("CREATE", keyword(object), tsql.Quote(object.Name), list, table.Options) + ";"
 }
 

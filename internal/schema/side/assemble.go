@@ -23,7 +23,19 @@ type assembly struct {
 func assemble(db *schema.Database, scripts []script) {
 	a := assembly{db: db, definitions: map[schema.Name][]tsql.Definition{}, spellings: map[schema.Name]schema.Name{}}
 	aliases := map[schema.Name]schema.Nullability{}
+	// A stub only makes way for the real definition, however that spells the name.
+	defined := map[schema.Name]bool{}
 	for _, s := range scripts {
+		for _, definition := range s.Definitions {
+			if key := schema.IgnoreCase.Key(definition.Object.Name); definition.Verb != tsql.Stub {
+				defined[key] = true
+			}
+		}
+	}
+	for _, s := range scripts {
+		for _, remark := range s.Remarks {
+			note(db, "", "at %s.", remark)
+		}
 		db.Gaps = append(db.Gaps, s.Gaps...)
 		db.Schemas = append(db.Schemas, s.Schemas...)
 		db.Others = append(db.Others, s.Others...)
@@ -31,7 +43,9 @@ func assemble(db *schema.Database, scripts []script) {
 			aliases[schema.IgnoreCase.Key(alias.Name)] = alias.Nullability
 		}
 		for _, definition := range s.Definitions {
-			a.define(definition)
+			if definition.Verb != tsql.Stub || !defined[schema.IgnoreCase.Key(definition.Object.Name)] {
+				a.define(definition)
+			}
 		}
 	}
 	for _, s := range scripts {
@@ -111,16 +125,18 @@ func (a *assembly) alter(alteration tsql.Alteration) {
 	}
 }
 
-// addOnce lets two copies of a script add the same constraint.
+// addOnce lets two copies of a script add the same constraint, and a later one of a name replace the earlier.
 func addOnce(object *schema.Object, added schema.Constraint) {
-	known := slices.ContainsFunc(object.Constraints, func(c schema.Constraint) bool {
+	at := slices.IndexFunc(object.Constraints, func(c schema.Constraint) bool {
 		if added.Name != "" {
 			return strings.EqualFold(c.Name, added.Name)
 		}
 		return c.Text == added.Text && slices.Equal(c.Columns, added.Columns)
 	})
-	if !known {
+	if at < 0 {
 		object.Constraints = append(object.Constraints, added)
+	} else {
+		object.Constraints[at] = added
 	}
 }
 
@@ -138,15 +154,17 @@ func applyAliases(object *schema.Object, aliases map[schema.Name]schema.Nullabil
 // choose picks the definition that would stand if the files were run in order,
 // with the others as its rivals. An unreadable one makes the name unreadable.
 func (a *assembly) choose(definitions []tsql.Definition) *schema.Object {
-	slices.SortStableFunc(definitions, func(x, y tsql.Definition) int { return cmp.Compare(x.Verb, y.Verb) })
+	slices.SortStableFunc(definitions, func(x, y tsql.Definition) int {
+		return cmp.Compare(min(x.Verb, tsql.CreateOrAlter), min(y.Verb, tsql.CreateOrAlter))
+	})
 	chosen := definitions[len(definitions)-1]
 	for i, definition := range definitions[:len(definitions)-1] {
 		object := definition.Object
 		altered := slices.ContainsFunc(definitions[i+1:], func(later tsql.Definition) bool {
-			return later.Verb == tsql.Alter && later.Object.At.File == object.At.File && later.Object.At.Line >= object.At.Line
+			below := later.Object.At.File == object.At.File && later.Object.At.Line >= object.At.Line
+			return later.Verb > tsql.Create && below || later.Verb == tsql.Alter && definition.Verb == tsql.Create
 		})
 		switch {
-		case definition.Verb == tsql.Stub && chosen.Verb != tsql.Stub:
 		case object.Problem != nil:
 			return object
 		case altered:

@@ -90,6 +90,15 @@ func (p *project) decide(file string) (why exclusion, decided bool) {
 	return notBuilt, p.listsFiles && p.builds
 }
 
+// names reports whether there is a project, and it builds the file by name.
+func (p *project) names(file string) bool {
+	if p == nil {
+		return false
+	}
+	r, ok := p.named[strings.ToLower(strings.TrimPrefix(file, p.dir+"/"))]
+	return ok && r.outcome == included
+}
+
 // built lists the rules that add files to the build, in the order written.
 func (b *build) built() []rule {
 	all := slices.AppendSeq(slices.Clone(b.patterns), maps.Values(b.named))

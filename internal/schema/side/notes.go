@@ -2,6 +2,7 @@ package side
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/charset"
@@ -49,7 +50,7 @@ func noteAlterations(db *schema.Database, alterations []tsql.Alteration) {
 		places[group] = append(places[group], alteration.At.WholeLine().String())
 	}
 	for _, group := range groups {
-		note(db, group.Of.Schema, "%s on %s was not applied, at %s.", group.What, group.Of, strings.Join(places[group], ", "))
+		note(db, group.Of.Schema, "%s on %s was not applied, at %s.", group.What, group.Of, strings.Join(slices.Compact(places[group]), ", "))
 	}
 }
 

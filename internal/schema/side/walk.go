@@ -96,7 +96,7 @@ func (w *walker) entry(rel string, mode fs.FileMode, owner *project, isOutput bo
 			w.dir(rel, owner, isOutput || name == "bin" || name == "obj")
 		}
 	case !isSQL:
-	case isOutput:
+	case isOutput && !owner.names(rel):
 		w.ignored[buildOutput] = append(w.ignored[buildOutput], rel)
 	case !mode.IsRegular():
 		w.gaps = append(w.gaps, schema.Problem{At: schema.Location{File: rel}, Reason: "it is not a regular file"})
@@ -113,13 +113,15 @@ func (w *walker) entry(rel string, mode fs.FileMode, owner *project, isOutput bo
 // deployName is narrow, so that a procedure such as usp_PostDeployCheck is still read.
 var deployName = regexp.MustCompile(`(?i)(?:^|/|\.)(?:script[-_ ]?)?(?:pre|post)[-_. ]?deploy(?:ment)?(?:[-_. ]?scripts?)?\d*(?:/|\.sql$)`)
 
+var objectFolder = regexp.MustCompile(`(?i)^(?:tables|views|functions|(?:stored ?)?procedures)$`)
+
 func excluded(rel string, owner *project) exclusion {
 	if owner != nil {
 		if why, decided := owner.decide(rel); decided {
 			return why
 		}
 	}
-	if deployName.MatchString(rel) {
+	if deployName.MatchString(rel) && !objectFolder.MatchString(path.Base(path.Dir(rel))) {
 		return deployScript
 	}
 	return included

@@ -135,21 +135,20 @@ func (p *parser) transfer(start int) {
 }
 
 // rename reads the arguments of sp_rename.
-func (p *parser) rename(start int, args []string) {
-	if len(args) < 2 {
-		return
-	}
+func (p *parser) rename(start int) {
+	args := p.arguments("@objname", "@newname", "@objtype")
 	c := cursor{toks: code(args[0])}
 	parts := c.dottedName("a name")
-	what := ""
-	if len(args) > 2 {
-		what = strings.ToUpper(args[2])
+	if c.err != nil {
+		p.remark(p.toks[start], "sp_rename of a name that is not a constant was not applied")
+		return
 	}
-	switch {
-	case c.err != nil:
-	case what == "COLUMN" && len(parts) > 1, what == "" && len(parts) == 3:
+	// With no type, a.b is a column of a or an object in it, and both must be doubted.
+	what := strings.ToUpper(args[2])
+	if len(parts) > 1 && (what == "COLUMN" || what == "") {
 		p.alteration(qualify(parts[:len(parts)-1], schema.DefaultSchema), start, "sp_rename", p.textFrom(start))
-	case what == "OBJECT", what == "":
+	}
+	if what == "OBJECT" || what == "" && len(parts) < 3 {
 		from := qualify(parts, schema.DefaultSchema)
 		p.renamed(start, "sp_rename", from, schema.Name{Schema: from.Schema, Name: args[1]})
 	}
@@ -157,5 +156,5 @@ func (p *parser) rename(start int, args []string) {
 
 func (p *parser) renamed(start int, what string, from, to schema.Name) {
 	p.alteration(from, start, what, p.textFrom(start))
-	p.possible(to, start)
+	p.possible(to, p.toks[start], "")
 }

@@ -164,12 +164,13 @@ func (c *cursor) atStatementEnd() bool {
 	t := c.peek()
 	isLabel := t.kind == tokWord && c.peekAt(1).is(":")
 	return t.kind == tokEnd || t.kind == tokCommand || t.is(";") || t.in(statementStarts) || isLabel ||
-		c.at("COPY", "INTO") || c.at("ENABLE", "TRIGGER") || c.at("DISABLE", "TRIGGER")
+		c.at("COPY", "INTO") || c.at("ENABLE", "TRIGGER") || c.at("DISABLE", "TRIGGER") ||
+		t.is("THROW") && (c.peekAt(1).kind == tokNumber || c.peekAt(1).is(";"))
 }
 
 // skipStatement passes over the rest of a DDL statement that is not modelled.
 func (c *cursor) skipStatement() {
-	for c.at("WITH") || !c.atStatementEnd() {
+	for c.at("WITH") && !c.atCTE(2) || !c.atStatementEnd() {
 		c.skipPiece()
 	}
 }
@@ -186,4 +187,16 @@ func (c *cursor) skipPiece() {
 	default:
 		c.next()
 	}
+}
+
+// atCTE reports whether what follows a common table expression's name stands that far ahead.
+func (c *cursor) atCTE(ahead int) bool {
+	look := cursor{toks: c.toks, i: c.i + ahead}
+	if look.accept("(") {
+		for look.peek().isName() || look.at(",") {
+			look.next()
+		}
+		look.expect(")")
+	}
+	return look.at("AS", "(")
 }

@@ -1,6 +1,7 @@
 package tsql
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
@@ -9,72 +10,85 @@ import (
 // execute reads the calls that define or rename objects.
 func (p *parser) execute(start int) {
 	if p.accept("(") {
-		p.dynamicSQL(start)
+		p.dynamicSQL()
 		return
 	}
+	p.parameterName() // the variable that takes the return code
 	parts := p.dottedName("a procedure")
 	switch strings.ToLower(parts[len(parts)-1]) {
 	case "sp_executesql":
-		p.acceptParameterName()
-		p.dynamicSQL(start)
+		p.parameterName()
+		p.dynamicSQL()
 	case "sp_rename":
-		p.rename(start, p.arguments())
+		p.rename(start)
 	case "sp_addtype":
-		if args := p.arguments(); len(args) > 1 {
+		if args := p.arguments("@typename", "@phystype", "@nulltype"); args[0] != "" {
 			name := schema.Name{Schema: schema.DefaultSchema, Name: args[0]}
 			p.other("type", name)
-			p.alias(name, len(args) > 2 && strings.HasPrefix(strings.ToUpper(args[2]), "NO"))
+			p.alias(name, strings.HasPrefix(strings.ToUpper(args[2]), "NO"))
 		}
 	}
 }
 
-func (c *cursor) acceptParameterName() {
-	if c.peek().kind == tokVariable && c.peekAt(1).is("=") {
-		c.i += 2
+func (c *cursor) parameterName() string {
+	if c.peek().kind != tokVariable || !c.peekAt(1).is("=") {
+		return ""
 	}
+	c.i += 2
+	return strings.ToLower(c.peekAt(-2).text)
 }
 
-// arguments reads a call's constant arguments, taking named ones in the order written.
-func (c *cursor) arguments() []string {
-	var args []string
-	for {
-		c.acceptParameterName()
-		t := c.peek()
-		if t.kind != tokString && !t.isName() && !t.is("NULL") {
+// arguments returns a value for each parameter, which is empty unless it was given as a constant.
+func (c *cursor) arguments(parameters ...string) []string {
+	args := make([]string, len(parameters))
+	for position := 0; ; position++ {
+		if name := c.parameterName(); name != "" {
+			position = slices.Index(parameters, name)
+		}
+		if c.atStatementEnd() {
 			return args
 		}
-		args = append(args, c.next().value())
+		if t := c.next(); position >= 0 && position < len(args) && (t.kind == tokString || t.isName()) {
+			args[position] = t.value()
+		}
 		if !c.accept(",") {
 			return args
 		}
 	}
 }
 
+// inner parses text that a statement at some token executes. Doubled quotes make
+// each level twice the size of the next, so this recursion is shallow.
+func (p *parser) inner(text string, at token) *File {
+	location := p.locate(at.pos)
+	inner := &parser{file: &File{}, src: text, optionsOff: p.optionsOff, locate: func(int) schema.Location { return location }}
+	inner.script()
+	return inner.file
+}
+
 // dynamicSQL reads a constant string that is executed. A module or a schema
-// cannot stand under IF in any other way, so under IF it counts as a definition.
-// Elsewhere its objects are only remembered, so that they are never dropped.
-func (p *parser) dynamicSQL(start int) {
+// cannot stand under IF in any other way, so under IF it counts as a definition,
+// as does one that alters. Other objects are only remembered, and so never dropped.
+func (p *parser) dynamicSQL() {
 	literal := p.peek()
-	if literal.kind != tokString {
+	if literal.kind != tokString || p.peekAt(1).is("+") {
+		p.batch.buildsSQL = true
 		return
 	}
 	p.next()
-	at := p.locate(literal.pos)
-	// Doubled quotes make each level twice the size of the next, so this recursion is shallow.
-	inner := &parser{file: &File{}, src: literal.value(), optionsOff: p.optionsOff}
-	inner.locate = func(int) schema.Location { return at }
-	inner.script()
-
-	whole := !p.at("+")
-	if whole {
-		p.file.Schemas = append(p.file.Schemas, inner.file.Schemas...)
-	}
-	for _, definition := range inner.file.Definitions {
-		object := definition.Object
-		if whole && p.batch.guarded && object.Problem == nil && !placeholder(object) {
+	inner, file := p.inner(literal.value(), literal), p.file
+	file.Schemas, file.Others = append(file.Schemas, inner.Schemas...), append(file.Others, inner.Others...)
+	file.Additions, file.Alterations = append(file.Additions, inner.Additions...), append(file.Alterations, inner.Alterations...)
+	file.Aliases, file.Possible = append(file.Aliases, inner.Aliases...), append(file.Possible, inner.Possible...)
+	file.Remarks, file.Gaps = append(file.Remarks, inner.Remarks...), append(file.Gaps, inner.Gaps...)
+	for _, definition := range inner.Definitions {
+		switch object := definition.Object; {
+		case definition.Verb > Create:
+			p.define(object, definition.Verb)
+		case p.batch.guarded && object.Problem == nil && !placeholder(object):
 			p.define(object, Stub)
-		} else {
-			p.possible(object.Name, start)
+		default:
+			p.possible(object.Name, literal, literal.value())
 		}
 	}
 }
@@ -85,7 +99,37 @@ func placeholder(object *schema.Object) bool {
 		return false
 	}
 	body := code(strings.TrimRight(object.Module.Body, ";"))
-	return body[len(body)-1].is("AS")
+	return len(body) == 0 || body[len(body)-1].is("AS")
+}
+
+// builtStatements looks through the strings of a batch that executes text it
+// has put together. What they seem to create or alter is doubted, never read.
+func (p *parser) builtStatements() {
+	for i := 0; i < len(p.toks); i++ {
+		first := i
+		if p.toks[i].kind != tokString {
+			continue
+		}
+		text := p.toks[i].value()
+		for ; i+2 < len(p.toks) && p.toks[i+1].is("+") && p.toks[i+2].kind == tokString; i += 2 {
+			text += p.toks[i+2].value()
+		}
+		if !looseHeader.MatchString(text) {
+			continue
+		}
+		inner := p.inner(text, p.toks[first])
+		for _, definition := range inner.Definitions {
+			if definition.Verb > Create {
+				p.alteration(definition.Object.Name, first, "Dynamic SQL", text)
+			} else {
+				p.possible(definition.Object.Name, p.toks[first], text)
+			}
+		}
+		p.file.Alterations = append(p.file.Alterations, inner.Alterations...)
+		if len(inner.Definitions)+len(inner.Alterations) == 0 {
+			p.remark(p.toks[first], "dynamic SQL that may create or alter an object was not read")
+		}
+	}
 }
 
 // selectInto notices a table that SELECT ... INTO creates.
@@ -94,7 +138,8 @@ func (p *parser) selectInto(start int) {
 	for !c.at("FROM") && !c.atStatementEnd() {
 		if c.accept("INTO") {
 			if name := qualify(c.dottedName("a table name"), schema.DefaultSchema); c.err == nil {
-				p.possible(name, start)
+				c.skipStatement()
+				p.possible(name, p.toks[start], c.textFrom(start))
 			}
 			return
 		}
@@ -102,19 +147,8 @@ func (p *parser) selectInto(start int) {
 	}
 }
 
-// historyTable notices the table that the engine creates for a temporal one.
-func (p *parser) historyTable(object *schema.Object, start int) {
-	for c := (cursor{toks: code(object.Table.Options)}); !c.done(); c.next() {
-		if c.accept("HISTORY_TABLE", "=") {
-			if name := qualify(c.dottedName("a table name"), schema.DefaultSchema); c.err == nil {
-				p.possible(name, start)
-			}
-		}
-	}
-}
-
-func (p *parser) possible(name schema.Name, start int) {
+func (p *parser) possible(name schema.Name, at token, text string) {
 	if !temporary(name) {
-		p.file.Possible = append(p.file.Possible, schema.Possible{Name: name, At: p.locate(p.toks[start].pos)})
+		p.file.Possible = append(p.file.Possible, schema.Possible{Name: name, At: p.locate(at.pos), Text: text})
 	}
 }

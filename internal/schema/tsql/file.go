@@ -11,6 +11,8 @@ type File struct {
 	Aliases     []Alias
 	Others      []schema.Other
 	Possible    []schema.Possible
+	// Remarks are places that were passed over, and that a reader should know of.
+	Remarks []schema.Problem
 	// Gaps are unreadable statements that show no object's name.
 	Gaps []schema.Problem
 }
@@ -21,7 +23,7 @@ type Definition struct {
 	Verb   Verb
 }
 
-// Verb is how a definition was written. When a name has several, the higher verb wins.
+// Verb is how a definition was written.
 type Verb int
 
 // The verbs.
@@ -29,6 +31,7 @@ const (
 	// Stub is a CREATE inside IF ... EXEC('...'), which often only makes way for an ALTER.
 	Stub Verb = iota
 	Create
+	CreateOrAlter
 	Alter
 )
 

@@ -15,7 +15,7 @@ var (
 	command = regexp.MustCompile(`(?i)^(?::?!!|:(?:connect|ed|error|exit|help|list|listvar|on[ \t]+error|out|perftrace|quit|r|reset|serverlist|setvar|xml)(?:\s|$))`)
 	number  = regexp.MustCompile(`^(?:0[xX][0-9a-fA-F]*|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d*)?)`)
 	// A sqlcmd variable can be all or part of an unquoted name.
-	variable = regexp.MustCompile(`^\$\([\w-]+\)`)
+	variable = regexp.MustCompile("^" + variableUse.String())
 )
 
 type lexer struct {

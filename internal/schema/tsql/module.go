@@ -21,7 +21,7 @@ func (p *parser) module(start int, verb Verb) {
 			Body:       strings.TrimRightFunc(p.src[from:to], isSpace),
 			OptionsOff: p.optionsOff,
 		}
-		if verb == Create && objectKind(p.toks[start+1]) == kind {
+		if verb == Create {
 			object.Module.Header = p.src[p.toks[start].pos:from]
 		}
 		if start == 0 {
@@ -54,8 +54,16 @@ var (
 // does it stop sooner, at a statement that the module cannot contain.
 func (p *parser) moduleEnd(kind schema.Kind) int {
 	c := cursor{toks: p.toks, i: p.i}
-	for !c.done() && !c.atForeignStatement(kind) {
-		if c.next().in(permissionVerbs) {
+	for depth := 0; !c.done(); {
+		if c.atForeignStatement(kind) && (c.at("CREATE") || depth == 0 && canEndStatement(c.peekAt(-1))) {
+			break
+		}
+		switch t := c.next(); {
+		case t.is("("), t.is("{"):
+			depth++
+		case t.is(")"), t.is("}"):
+			depth--
+		case t.in(permissionVerbs) && kind == schema.KindProcedure:
 			c.skipPermissions()
 		}
 	}
@@ -75,6 +83,16 @@ func (p *parser) moduleEnd(kind schema.Kind) int {
 		end = last
 	}
 	return end
+}
+
+var endingWords = words("ASC BEGIN COMMIT DESC END NULL OPTION RETURN TRAN TRANSACTION")
+
+// canEndStatement keeps a keyword in mid-expression, as in x.Update, from cutting a module short.
+func canEndStatement(t token) bool {
+	if t.kind == tokSymbol {
+		return t.is(";") || t.is(")") || t.is("}")
+	}
+	return !t.in(reserved) || t.in(endingWords)
 }
 
 func (c *cursor) atForeignStatement(kind schema.Kind) bool {
@@ -162,6 +180,8 @@ func (c *cursor) moduleBody() {
 		switch t := c.peek(); {
 		case t.kind == tokCommand:
 			c.fail("a sqlcmd command stands inside the definition; put GO before it")
+		case c.at(">", ">", ">", ">", ">", ">", ">"):
+			c.fail("a merge conflict is not resolved")
 		case t.is("("):
 			depth++
 		case t.is(")"):

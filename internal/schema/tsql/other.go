@@ -32,6 +32,14 @@ func (p *parser) createOther(start int) {
 		p.skipTrigger()
 	case p.accept("XML", "SCHEMA", "COLLECTION"):
 		p.other("XML schema collection", p.objectName())
+	case p.accept("SECURITY", "POLICY"):
+		name, from := p.objectName(), p.i
+		for !p.done() && !p.at(";") && !p.at("CREATE") && !p.at("ALTER") {
+			p.next()
+		}
+		if p.err == nil {
+			p.file.Others = append(p.file.Others, schema.Other{Kind: "security policy", Name: name, Binds: p.textFrom(from)})
+		}
 	case p.acceptIn(schemaScoped):
 		name := p.objectName()
 		p.other(strings.ToLower(word.text), name)

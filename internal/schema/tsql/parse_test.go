@@ -52,6 +52,10 @@ var scripts = []struct{ name, text, want string }{
 	{"trigger body", "CREATE TABLE t (a int)\nGO\nCREATE TRIGGER g ON DATABASE FOR CREATE_TABLE AS CREATE TABLE log (a int)", "table dbo.t, a int NULL"},
 	{"schema elements", "CREATE SCHEMA s CREATE TABLE t (a int); CREATE TABLE u (a int)", "schema s | table s.t, a int NULL | table dbo.u, a int NULL"},
 	{"schema names", "CREATE SCHEMA user;\nGO\nCREATE SCHEMA 2nd stage;\nGO\nCREATE SCHEMA a AUTHORIZATION dbo", "schema user | schema 2nd stage | schema a"},
+	{"rarer tables", "CREATE TABLE t (a [double precision], timestamp NOT NULL, e bigint GENERATED ALWAYS AS TRANSACTION_ID END)\nCREATE TABLE e AS EDGE",
+		"table dbo.t, a float NULL, timestamp timestamp NOT NULL, e bigint NULL | table dbo.e"},
+	{"nullability by SET", "SET ANSI_NULL_DFLT_OFF ON\nGO\nCREATE TABLE t (a int)", "table dbo.t, a int NOT NULL"},
+	{"schema of an owner", "CREATE SCHEMA AUTHORIZATION s GRANT SELECT ON t TO u CREATE TABLE t (a int)", "schema s | table s.t, a int NULL"},
 	{"lone CR", "CREATE VIEW a AS SELECT 1 -- x\rGO\rCREATE VIEW b AS SELECT 2", "view dbo.a: AS SELECT 1 -- x | view dbo.b: AS SELECT 2"},
 	{"views without GO", "CREATE VIEW a AS SELECT 1;\n-- next\nIF OBJECT_ID('b') IS NOT NULL DROP VIEW b\nCREATE VIEW b AS SELECT 2\nDROP TABLE t",
 		"view dbo.a: AS SELECT 1; | view dbo.b: AS SELECT 2"},
@@ -68,6 +72,7 @@ var scripts = []struct{ name, text, want string }{
 	{"foreign type", "CREATE TABLE t (a varchar2(9))", "table dbo.t unread at 1:27"},
 	{"column twice", "CREATE TABLE t (a int, a int)", "table dbo.t unread at 1:24"},
 	{"merge conflict", "CREATE TABLE t (\n<<<<<<< HEAD\na int)", "table dbo.t unread at 2:1"},
+	{"merge conflict in a module", "CREATE VIEW v AS SELECT 1\n>>>>>>> main", "view dbo.v unread at 2:1"},
 	{"clone", "CREATE TABLE t AS CLONE OF u", "table dbo.t unread at 1:16"},
 	{"view cut short", "CREATE VIEW v AS SELECT (1", "view dbo.v unread at 1:27"},
 	{"view without AS", "CREATE VIEW v", "view dbo.v unread at 1:14"},
@@ -100,21 +105,23 @@ func TestAliasTypes(t *testing.T) {
 
 func TestAlterationsThatCanChangeColumns(t *testing.T) {
 	for text, want := range map[string]bool{
-		"ALTER TABLE t ADD b int":                                    true,
-		"ALTER TABLE t ADD CONSTRAINT k UNIQUE (a), b int":           true,
-		"ALTER TABLE t ALTER COLUMN a bigint":                        true,
-		"ALTER TABLE t DROP COLUMN IF EXISTS a":                      true,
-		"ALTER TABLE t DROP CONSTRAINT k, COLUMN a":                  true,
-		"EXEC sp_rename 'dbo.t.a', 'b', 'COLUMN'":                    true,
-		"sp_rename 't', 'u'":                                         true,
-		"ALTER SCHEMA s TRANSFER dbo.t":                              true,
-		"ALTER TABLE t DROP CONSTRAINT IF EXISTS k":                  false,
-		"ALTER TABLE t SET (SYSTEM_VERSIONING = OFF)":                false,
-		"ALTER TABLE t WITH CHECK CHECK CONSTRAINT k":                false,
-		"ALTER TABLE t ALTER COLUMN a ADD MASKED WITH (FUNCTION='')": false,
+		"ALTER TABLE t ADD b int":                                                   true,
+		"ALTER TABLE t ADD CONSTRAINT k UNIQUE (a), b int":                          true,
+		"ALTER TABLE t ALTER COLUMN a bigint":                                       true,
+		"ALTER TABLE t DROP COLUMN IF EXISTS a":                                     true,
+		"ALTER TABLE t DROP CONSTRAINT k, COLUMN a":                                 true,
+		"EXEC sp_rename 'dbo.t.a', 'b', 'COLUMN'":                                   true,
+		"EXEC @r = sp_rename @objtype = 'COLUMN', @objname = 't.a', @newname = 'b'": true,
+		"sp_rename 't.a', 'b'":                                                      true,
+		"sp_rename 't', 'u'":                                                        true,
+		"ALTER SCHEMA s TRANSFER dbo.t":                                             true,
+		"ALTER TABLE t DROP CONSTRAINT IF EXISTS k":                                 false,
+		"ALTER TABLE t SET (SYSTEM_VERSIONING = OFF)":                               false,
+		"ALTER TABLE t WITH CHECK CHECK CONSTRAINT k":                               false,
+		"ALTER TABLE t ALTER COLUMN a ADD MASKED WITH (FUNCTION='')":                false,
 	} {
 		got := tsql.Parse("a.sql", text).Alterations
-		if len(got) != 1 || got[0].Of.String() != "dbo.t" || (got[0].Text != "") != want {
+		if len(got) == 0 || got[0].Of.String() != "dbo.t" || (got[0].Text != "") != want {
 			t.Errorf("%s: got %+v", text, got)
 		}
 	}

@@ -1,6 +1,7 @@
 package tsql
 
 import (
+	"cmp"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -15,7 +16,9 @@ type parser struct {
 	locate func(pos int) schema.Location
 	// optionsOff follows SET statements through the file.
 	optionsOff []string
-	batch      batchState
+	// unstated is the nullability of a column that states none. Empty means NULL.
+	unstated schema.Nullability
+	batch    batchState
 }
 
 // batchState is forgotten at each GO.
@@ -24,6 +27,8 @@ type batchState struct {
 	// guarded is set once the batch has had an IF, and blocks counts open BEGINs.
 	guarded bool
 	blocks  int
+	// buildsSQL is set once it has executed text that is not one constant.
+	buildsSQL bool
 	// schema is for unqualified names. CREATE SCHEMA sets it for its own elements.
 	schema string
 }
@@ -43,9 +48,7 @@ func (p *parser) script() {
 		switch t.kind {
 		case tokComment:
 		case tokUnclosed:
-			if runaway == nil {
-				runaway = &checkpoint{*p.file, start, t}
-			}
+			runaway = cmp.Or(runaway, &checkpoint{*p.file, start, t})
 			*p.file = runaway.file
 			p.salvage(runaway.batchStart, schema.Problem{At: p.locate(runaway.token.pos), Reason: unclosedReason(runaway.token)})
 			return
@@ -58,8 +61,9 @@ func (p *parser) script() {
 			}
 			toks, start = toks[:0], t.end()
 		default:
-			if runaway == nil && spansBatches(t) {
-				runaway = &checkpoint{*p.file, start, t}
+			if spansBatches(t) {
+				runaway = cmp.Or(runaway, &checkpoint{*p.file, start, t})
+				p.swallowed(t)
 			}
 			toks = append(toks, t)
 		}
@@ -70,6 +74,10 @@ func (p *parser) define(object *schema.Object, verb Verb) {
 	if !temporary(object.Name) {
 		p.file.Definitions = append(p.file.Definitions, Definition{object, verb})
 	}
+}
+
+func (p *parser) remark(at token, text string) {
+	p.file.Remarks = append(p.file.Remarks, schema.Problem{At: p.locate(at.pos).WholeLine(), Reason: text})
 }
 
 func temporary(name schema.Name) bool { return strings.HasPrefix(name.Name, "#") }
@@ -87,6 +95,9 @@ func (p *parser) problem() *schema.Problem {
 // newLocator returns a function from byte offsets to lines and characters.
 func newLocator(path, text string) func(pos int) schema.Location {
 	starts, scanned := []int{0}, 0
+	// Counting on from the last answer keeps a file of one long line from taking quadratic time.
+	var last schema.Location
+	lastPos := 0
 	return func(pos int) schema.Location {
 		for ; scanned < pos; scanned++ {
 			if c := text[scanned]; c == '\n' || c == '\r' && !strings.HasPrefix(text[scanned+1:], "\n") {
@@ -94,6 +105,10 @@ func newLocator(path, text string) func(pos int) schema.Location {
 			}
 		}
 		line := sort.SearchInts(starts, pos+1)
-		return schema.Location{File: path, Line: line, Column: 1 + utf8.RuneCountInString(text[starts[line-1]:pos])}
+		if line != last.Line || pos < lastPos {
+			last, lastPos = schema.Location{File: path, Line: line, Column: 1}, starts[line-1]
+		}
+		last.Column, lastPos = last.Column+utf8.RuneCountInString(text[lastPos:pos]), pos
+		return last
 	}
 }

@@ -51,23 +51,45 @@ func unclosedReason(t token) string {
 	}
 }
 
-// salvage finds headers without trusting quotes or comments. Naming too many
-// objects as unread is safe; missing one would let it be dropped.
-func (p *parser) salvage(from int, problem schema.Problem) {
-	matches := looseHeader.FindAllStringSubmatchIndex(p.src[from:], -1)
-	named := 0
-	for _, match := range matches {
-		rest := p.src[from+match[1]:]
+// header is a CREATE or ALTER found without trusting quotes or comments.
+type header struct {
+	kind schema.Kind
+	name schema.Name
+	pos  int
+}
+
+// looseHeaders also counts the headers that show no object's name.
+func looseHeaders(text string) (named []header, nameless int) {
+	for _, match := range looseHeader.FindAllStringSubmatchIndex(text, -1) {
+		rest := text[match[1]:]
 		c := cursor{toks: code(rest[:min(len(rest), 1024)])}
 		name := qualify(c.dottedName("a name"), schema.DefaultSchema)
-		kind := objectKind(token{kind: tokWord, text: p.src[from+match[2] : from+match[3]]})
+		kind := objectKind(token{kind: tokWord, text: text[match[2]:match[3]]})
 		if c.err != nil || kind == schema.KindSchema {
-			continue
+			nameless++
+		} else {
+			named = append(named, header{kind, name, match[0]})
 		}
-		named++
-		p.define(&schema.Object{Kind: kind, Name: name, At: p.locate(from + match[0]), Problem: &problem}, Create)
 	}
-	if named == 0 || named < len(matches) {
+	return named, nameless
+}
+
+// salvage may name too many objects as unread, which is safe. Missing one would let it be dropped.
+func (p *parser) salvage(from int, problem schema.Problem) {
+	named, nameless := looseHeaders(p.src[from:])
+	for _, h := range named {
+		p.define(&schema.Object{Kind: h.kind, Name: h.name, At: p.locate(from + h.pos), Problem: &problem}, Create)
+	}
+	if len(named) == 0 || nameless > 0 {
 		p.file.Gaps = append(p.file.Gaps, problem)
+	}
+}
+
+// swallowed remembers the objects in a string that spans a GO. It may be a
+// script that is being generated, or a lost quote that an apostrophe happened to close.
+func (p *parser) swallowed(t token) {
+	named, _ := looseHeaders(t.text[goLine.FindStringIndex(t.text)[0]:])
+	for _, h := range named {
+		p.possible(h.name, t, "")
 	}
 }

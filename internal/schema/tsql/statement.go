@@ -1,6 +1,7 @@
 package tsql
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,9 @@ func (p *parser) statements() {
 		p.err = nil
 		p.i = max(p.i, start+1)
 	}
+	if p.batch.buildsSQL {
+		p.builtStatements()
+	}
 }
 
 var (
@@ -29,8 +33,10 @@ var (
 func (p *parser) statement() {
 	start := p.i
 	switch {
-	case p.accept("CREATE", "OR", "ALTER"), p.accept("CREATE"):
-		p.create(start)
+	case p.accept("CREATE", "OR", "ALTER"):
+		p.create(start, CreateOrAlter)
+	case p.accept("CREATE"):
+		p.create(start, Create)
 	case p.accept("ALTER"):
 		p.alter(start)
 	case p.accept("EXEC"), p.accept("EXECUTE"), p.i == 0 && p.peek().isName():
@@ -78,7 +84,7 @@ func objectKind(t token) schema.Kind {
 	}
 }
 
-func (p *parser) create(start int) {
+func (p *parser) create(start int, verb Verb) {
 	external := p.at("EXTERNAL", "TABLE") && p.accept("EXTERNAL")
 	switch kind := objectKind(p.peek()); kind {
 	case schema.KindUnknown:
@@ -89,12 +95,15 @@ func (p *parser) create(start int) {
 	case schema.KindTable:
 		p.next()
 		p.object(kind, start, Create, func(object *schema.Object) {
-			p.tableDefinition(object)
+			p.tableDefinition(object, p.unstated)
 			object.Table.External = external
-			p.historyTable(object, start)
+			if history := object.Table.History; history.Name != "" {
+				// The engine creates it if no file does.
+				p.possible(history, p.toks[start], "")
+			}
 		})
 	default:
-		p.module(start, Create)
+		p.module(start, verb)
 	}
 }
 
@@ -132,9 +141,13 @@ func (p *parser) object(kind schema.Kind, start int, verb Verb, define func(*sch
 	if problem := p.problem(); problem != nil {
 		object = &schema.Object{Kind: kind, Name: object.Name, At: object.At, Problem: problem}
 	}
-	if len(parts) < 3 || !strings.EqualFold(parts[0], "tempdb") {
-		p.define(object, verb)
+	if len(parts) > 2 && strings.EqualFold(parts[0], "tempdb") {
+		return
 	}
+	if len(parts) > 2 {
+		p.remark(p.toks[start], object.Name.String()+" is created in a database given by name, and is taken to be in this one")
+	}
+	p.define(object, verb)
 }
 
 // abandon keeps the body of an unreadable procedure from being read as definitions.
@@ -173,7 +186,7 @@ func (p *parser) createSchema() {
 	if p.accept("AUTHORIZATION") {
 		found.Owner = p.identifier("an owner")
 	}
-	if found.Name == "" || !p.atStatementEnd() {
+	if found.Name = cmp.Or(found.Name, found.Owner); found.Name == "" || !p.atStatementEnd() {
 		p.fail("expected a schema name and the end of the statement")
 	}
 	if problem := p.problem(); problem != nil {
@@ -181,7 +194,7 @@ func (p *parser) createSchema() {
 		return
 	}
 	p.file.Schemas = append(p.file.Schemas, found)
-	if p.at("CREATE") {
+	if p.at("CREATE") || p.peek().in(permissionVerbs) {
 		p.batch.schema = found.Name
 	}
 }
@@ -212,8 +225,14 @@ var savedOptions = words("ANSI_NULLS QUOTED_IDENTIFIER")
 // IsSavedOption reports whether the engine saves a SET option with a module.
 func IsSavedOption(option string) bool { return savedOptions[option] }
 
-// set follows the two options that the engine saves with a module.
+// set follows the options that change what a definition means.
 func (p *parser) set() {
+	switch {
+	case p.at("ANSI_NULL_DFLT_OFF", "ON"):
+		p.unstated = schema.NotNull
+	case p.at("ANSI_NULL_DFLT_ON", "ON"):
+		p.unstated = schema.Null
+	}
 	var options []string
 	for p.peek().kind == tokWord && !p.at("ON") && !p.at("OFF") {
 		if t := p.next(); t.in(savedOptions) {

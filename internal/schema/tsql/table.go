@@ -1,6 +1,7 @@
 package tsql
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,9 +9,13 @@ import (
 )
 
 // tableDefinition reads all that follows the name in CREATE TABLE.
-func (c *cursor) tableDefinition(object *schema.Object) {
+func (c *cursor) tableDefinition(object *schema.Object, unstated schema.Nullability) {
 	table := &schema.Table{}
 	object.Table = table
+	if c.at("AS", "EDGE") {
+		c.tableOptions(table)
+		return
+	}
 	if c.at("AS") || c.at("WITH") {
 		c.fail("the table takes its columns from a query or another table; write them out to have it compared")
 	}
@@ -27,13 +32,8 @@ func (c *cursor) tableDefinition(object *schema.Object) {
 	}
 	c.expect(")")
 
-	start := c.i
-	c.skipTableOptions()
-	table.Options = c.textFrom(start)
-	if !c.atStatementEnd() {
-		c.fail("expected the end of the statement")
-	}
-	settleNullability(object)
+	c.tableOptions(table)
+	settleNullability(object, cmp.Or(unstated, schema.Null))
 }
 
 func (c *cursor) atPeriod() bool { return c.at("PERIOD", "FOR", "SYSTEM_TIME") }
@@ -58,9 +58,19 @@ func (c *cursor) tableItem(object *schema.Object) {
 
 var storageWords = words("ON TEXTIMAGE_ON FILESTREAM_ON")
 
-func (c *cursor) skipTableOptions() {
+func (c *cursor) tableOptions(table *schema.Table) {
+	start := c.i
 	for c.accept("AS", "NODE") || c.accept("AS", "EDGE") || c.skipStorage() {
 		continue
+	}
+	table.Options = c.textFrom(start)
+	for options := (cursor{toks: c.toks[start:c.i]}); !options.done(); options.next() {
+		if options.accept("HISTORY_TABLE", "=") {
+			table.History = qualify(options.dottedName("a table name"), schema.DefaultSchema)
+		}
+	}
+	if !c.atStatementEnd() {
+		c.fail("expected the end of the statement")
 	}
 }
 
@@ -85,16 +95,16 @@ func (c *cursor) skipStorage() bool {
 }
 
 func (c *cursor) column(object *schema.Object) schema.Column {
-	// The one column that needs no type: "timestamp" is both.
-	if c.at("timestamp", ",") || c.at("timestamp", ")") {
-		return schema.Column{Name: c.next().text, Type: schema.Type{Name: "timestamp"}}
-	}
 	column := schema.Column{Name: c.identifier("a column name")}
-	if c.accept("AS") {
+	switch {
+	case strings.EqualFold(column.Name, "timestamp") && (c.at(",") || c.at(")") || c.at("NOT") || c.at("NULL")):
+		// The one column that needs no type: its name is one.
+		column.Type = schema.RowVersion
+	case c.accept("AS"):
 		start := c.i
 		c.skipExpression()
 		column.Computed = c.textFrom(start)
-	} else {
+	default:
 		column.Type = c.dataType()
 	}
 	for c.columnClause(&column, object) {
@@ -170,7 +180,7 @@ func (c *cursor) skipAttribute() bool {
 
 // settleNullability fills in what the engine would for columns that state none.
 // Alias types are left open, as their definition may be in another file.
-func settleNullability(object *schema.Object) {
+func settleNullability(object *schema.Object, unstated schema.Nullability) {
 	var keyColumns []string
 	for _, constraint := range object.Constraints {
 		if constraint.Kind == schema.PrimaryKey {
@@ -183,11 +193,17 @@ func settleNullability(object *schema.Object) {
 			continue
 		}
 		switch {
-		case column.Has("IDENTITY"), column.Has("GENERATED"), schema.IgnoreCase.Contains(keyColumns, column.Name),
-			column.Type == schema.Type{Name: "timestamp"}, column.Type == schema.Type{Name: "sysname"}:
+		case column.Has("IDENTITY"), slices.ContainsFunc(column.Attributes, neverNull), schema.IgnoreCase.Contains(keyColumns, column.Name),
+			column.Type == schema.RowVersion, column.Type == schema.Type{Name: "sysname"}:
 			column.Nullability = schema.NotNull
 		case column.Type.Schema == "":
-			column.Nullability = schema.Null
+			column.Nullability = unstated
 		}
 	}
+}
+
+// neverNull is true of generated columns, but for those that mark the end of a ledger row.
+func neverNull(a schema.Attribute) bool {
+	text := strings.ToUpper(a.Text)
+	return a.Keyword == "GENERATED" && (strings.HasSuffix(text, "START") || strings.HasSuffix(text, "ROW END"))
 }

@@ -34,7 +34,7 @@ var builtInTypes = map[string]sizing{
 }
 
 var typeSynonyms = map[string]string{
-	"character": "char", "dec": "decimal", "integer": "int", "ncharacter": "nchar", "rowversion": "timestamp",
+	"double precision": "float", "character": "char", "dec": "decimal", "integer": "int", "ncharacter": "nchar", "rowversion": "timestamp",
 }
 
 // spelledOutTypes is searched in order, so a phrase precedes its own prefix.

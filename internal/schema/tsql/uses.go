@@ -9,6 +9,8 @@ type Uses struct {
 	Identifiers map[string]bool
 	// Star is set if a select list has a *.
 	Star bool
+	// Combines is set by UNION and its kin, whose branches need equal numbers of columns.
+	Combines bool
 }
 
 // Reference is a name that may be an object. Database and Schema may be empty.
@@ -76,6 +78,7 @@ func (s *usesScanner) step() {
 	s.next()
 	top, wanted := len(s.inFrom)-1, s.wantsObject
 	s.wantsObject = t.in(beforeObject)
+	s.uses.Combines = s.uses.Combines || t.is("UNION") || t.is("EXCEPT") || t.is("INTERSECT")
 	switch {
 	case t.kind == tokWord && t.isName():
 		// APPLY and USING are not reserved.
@@ -95,7 +98,8 @@ func (s *usesScanner) step() {
 		s.wantsObject = true
 	case t.is("*"):
 		after := s.peek()
-		s.uses.Star = s.uses.Star || before.in(beforeStar) || before.is(".") || before.is(",") || after.is("FROM") || after.is(",")
+		selected := before.in(beforeStar) || before.is(".") || before.is(",") || after.is("FROM") || after.is(",")
+		s.uses.Star = s.uses.Star || selected && !s.peekAt(-4).is("EXISTS")
 	case t.is(";"), t.in(afterFrom) && !s.at("SYSTEM_TIME"), t.in(statementStarts) && !t.is("WITH") && !t.is("END") && !t.is("ELSE"):
 		s.inFrom[top] = false
 	}
@@ -121,7 +125,7 @@ func (s *usesScanner) name() {
 	reference := Reference{AllColumns: inserted && !s.at("(")}
 	switch len(parts) {
 	case 1:
-		if (before.is("WITH") || before.is(",")) && s.atCTE() {
+		if (before.is("WITH") || before.is(",")) && s.atCTE(0) {
 			s.ctes[s.casing.Fold(parts[0])] = true
 		}
 		if !wanted || s.ctes[s.casing.Fold(parts[0])] {
@@ -138,16 +142,4 @@ func (s *usesScanner) name() {
 	}
 	reference.Name = qualify(parts, "")
 	s.uses.References = append(s.uses.References, reference)
-}
-
-// atCTE reports whether the name just read is being defined by WITH.
-func (s *usesScanner) atCTE() bool {
-	c := s.cursor
-	if c.accept("(") {
-		for c.peek().isName() || c.at(",") {
-			c.next()
-		}
-		c.expect(")")
-	}
-	return c.at("AS", "(")
 }

@@ -1,0 +1,121 @@
+package cli_test
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	_ "github.com/microsoft/go-mssqldb"
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+// realCases are the schema cases whose two sides a row-store server can hold.
+var realCases = []string{
+	"column-changes", "constraints-on-dropped-column", "drop-order", "drop-tables-that-refer-to-each-other", "header-spelling",
+	"kind-differs", "order-across-kinds", "reference-in-values", "star-view-is-refreshed", "type-synonyms", "whitespace-that-matters",
+}
+
+// TestRealServer creates a target, runs deploy.sql on it, and expects no difference after.
+// SQLPARITY_TEST_MSSQL is a sqlserver:// URL whose login may create and drop databases.
+func TestRealServer(t *testing.T) {
+	address := os.Getenv("SQLPARITY_TEST_MSSQL")
+	if address == "" {
+		t.Skip("set SQLPARITY_TEST_MSSQL to run on a real server")
+	}
+	t.Run("example", func(t *testing.T) {
+		promote(t, scratchDatabase(t, address), "../../examples/warehouse/dev", "../../examples/warehouse/prod")
+	})
+	for _, name := range realCases {
+		t.Run(name, func(t *testing.T) {
+			archive, err := txtar.ParseFile(filepath.Join("testdata", "schema", name+".txtar"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			folders := foldersOf(archive)
+			promote(t, scratchDatabase(t, address), writeFolder(t, t.TempDir(), folders["source"]), writeFolder(t, t.TempDir(), folders["target"]))
+		})
+	}
+}
+
+func promote(t *testing.T, db *realDatabase, source, target string) {
+	t.Helper()
+	for _, wanted := range []string{target, source} {
+		if entries, _ := os.ReadDir(wanted); len(entries) == 0 && wanted == target {
+			continue
+		}
+		compare := []string{"compare", wanted, db.url, "--allow-empty", "--ignore-column-order"}
+		db.run(t, runSchema(t, append(compare, "--destructive=runnable")...).script)
+		if entries, _ := os.ReadDir(wanted); len(entries) == 0 {
+			compare[1] = writeFolder(t, t.TempDir(), files{"a.sql": "CREATE SCHEMA dbo"})
+		}
+		expectText(t, "changes after the script", "", runSchema(t, compare...).changes())
+	}
+}
+
+type realDatabase struct {
+	url       string
+	conn      *sql.Conn
+	babelfish bool
+}
+
+func scratchDatabase(t *testing.T, address string) *realDatabase {
+	t.Helper()
+	u, err := url.Parse(address)
+	if err != nil {
+		t.Fatal("SQLPARITY_TEST_MSSQL is not a URL")
+	}
+	pool, err := sql.Open("sqlserver", address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	db := &realDatabase{}
+	var version string
+	if db.conn, err = pool.Conn(t.Context()); err == nil {
+		err = db.conn.QueryRowContext(t.Context(), "SELECT @@VERSION").Scan(&version)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	db.babelfish = strings.Contains(version, "Babelfish")
+
+	name := "sqlparity_" + strings.ToLower(rand.Text()[:10])
+	db.run(t, "CREATE DATABASE "+name+"\nGO\nUSE "+name+"\nGO\n")
+	t.Cleanup(func() {
+		for _, statement := range []string{"USE master", "DROP DATABASE " + name} {
+			if _, err := db.conn.ExecContext(context.WithoutCancel(t.Context()), statement); err != nil {
+				t.Logf("%s: %v", statement, err)
+			}
+		}
+		db.conn.Close()
+		pool.Close()
+	})
+	query := u.Query()
+	query.Set("database", name)
+	u.RawQuery = query.Encode()
+	db.url = u.String()
+	return db
+}
+
+var createOrAlter = regexp.MustCompile(`CREATE OR ALTER (\w+) (\[[^\]]+\]\.\[[^\]]+\])`)
+
+// run executes a script batch by batch, and stops at the first error as sqlcmd -b does.
+func (db *realDatabase) run(t *testing.T, script string) {
+	t.Helper()
+	for batch := range strings.SplitSeq(script, "\nGO\n") {
+		statements := []string{batch}
+		if header := createOrAlter.FindStringSubmatch(batch); header != nil && db.babelfish {
+			statements = []string{"DROP " + header[1] + " IF EXISTS " + header[2], strings.Replace(batch, "CREATE OR ALTER", "CREATE", 1)}
+		}
+		for _, statement := range statements {
+			if _, err := db.conn.ExecContext(t.Context(), statement+"\n"); err != nil {
+				t.Fatalf("%v, in:\n%s", err, statement)
+			}
+		}
+	}
+}

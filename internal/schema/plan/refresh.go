@@ -1,0 +1,75 @@
+package plan
+
+import (
+	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/diff"
+)
+
+// exposure is a new or dropped column that a SELECT * view or inline function learns of only when it is refreshed.
+type exposure struct {
+	view   *schema.Object
+	column columnStep
+	// through is the view that this one selects from, if it is not the table itself.
+	through *exposure
+}
+
+func (p *planner) exposures(view *schema.Object) []exposure {
+	if view.Module == nil || view.Kind != schema.KindView && view.Module.Form != schema.InlineTable || len(p.columns) == 0 {
+		return nil
+	}
+	key := p.key(view.Name)
+	found, known := p.exposed[key]
+	if known {
+		return found
+	}
+	p.exposed[key] = nil // ends a cycle of views
+	uses := p.source.of(view)
+	if !uses.star {
+		return nil
+	}
+	seen := map[columnStep]bool{}
+	expose := func(column columnStep, through *exposure) {
+		if (column.added || column.dropped) && !seen[column] {
+			seen[column] = true
+			found = append(found, exposure{view, column, through})
+		}
+	}
+	for _, used := range uses.objects {
+		for _, column := range p.columns[p.key(used.object.Name)] {
+			expose(column, nil)
+		}
+		for _, inner := range p.exposures(used.object) {
+			expose(inner.column, &inner)
+		}
+	}
+	p.exposed[key] = found
+	return found
+}
+
+type refreshKey struct {
+	view  *schema.Object
+	table *diff.Change
+	held  bool
+}
+
+// refresh returns a step after which the view shows the column.
+func (p *planner) refresh(e exposure) *node {
+	cause := e.column.node.step
+	key := refreshKey{e.view, cause.Change, cause.Held}
+	n := p.refreshes[key]
+	if n == nil {
+		n = p.add(onDemand, Step{Op: RefreshView, Change: cause.Change, Object: e.view})
+		n.after(p.readyNode(e.view), required)
+		p.refreshes[key] = n
+	}
+	for _, need := range n.needs {
+		if need.on == e.column.node {
+			return n
+		}
+	}
+	n.after(e.column.node, required)
+	if e.through != nil {
+		n.after(p.refresh(*e.through), required)
+	}
+	return n
+}
