@@ -59,10 +59,10 @@ export function section(id, title, aside, ...body) {
  * @param {Item[]} items
  * @param {(item: Item) => HTMLElement} draw
  * @param {number} first how many to draw at once
+ * @param {number} [step] how many each press of the button adds
  * @returns {HTMLElement} the button that draws more
  */
-export function paged(list, items, draw, first) {
-  const step = 500;
+export function paged(list, items, draw, first, step = 500) {
   let drawn = 0;
   const more = button("", () => {
     const [next] = drawUpTo(drawn + step);

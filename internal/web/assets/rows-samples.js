@@ -5,7 +5,7 @@ import { identifier, value } from "./value.js";
 import { tag } from "./verdict.js";
 import { counted, thousands } from "./words.js";
 
-const rowsAtFirst = 50;
+const rowsAtOnce = 50;
 // The width that a column is taken to need, in pixels.
 const usualColumnWidth = 130;
 
@@ -50,7 +50,7 @@ export function oneSidedRows(view, role) {
   const shown = view.columns.flatMap((column, at) => column[role] ? [{ at, key: column.key, own: column[role] }] : []);
   const body = el("tbody");
   const more = paged(body, side.sample, (row) =>
-    el("tr", {}, shown.map(({ at, key, own }) => el("td", { class: cellClass(own, key) }, value(row[at])))), rowsAtFirst);
+    el("tr", {}, shown.map(({ at, key, own }) => el("td", { class: cellClass(own, key) }, value(row[at])))), rowsAtOnce, rowsAtOnce);
   const title = `Only in ${side.label}`;
   const card = section(`only-${role}`, title, sampleSize(side.sample.length, side.only), side.sample.length > 0 && [
     scrolling(title, el("table", { class: "grid" },
@@ -90,7 +90,7 @@ function pairsTable(view, rows, positions) {
     role === "source" && keys.map((at) =>
       el("th", { scope: "rowgroup", rowspan: 2, class: cellClass(view.columns[at].source, true) }, value(row.source[at]))),
     el("th", { scope: "row", class: "side" }, tag(role, view[role].label)),
-    others.map((at) => pairCell(view.columns[at], row, at, role))))), rowsAtFirst);
+    others.map((at) => pairCell(view.columns[at], row, at, role))))), rowsAtOnce, rowsAtOnce);
   return [scrolling("Changed rows", table), more];
 }
 
