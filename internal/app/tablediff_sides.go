@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,15 +13,26 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
 )
 
-func resolveTableSides(source, target TableSide) (sides [2]datafile.Side, err error) {
-	if sides[0], err = source.resolve("source"); err != nil {
-		return sides, err
+// side decides whether a side is a file or a table, and finds it.
+func (f *finder) side(ctx context.Context, role string, given TableSide) (side datafile.Side, err error) {
+	if f.Served != nil {
+		return f.servedSide(ctx, role, given)
 	}
-	if sides[1], err = target.resolve("target"); err != nil {
-		return sides, err
+	flagged, err := f.flagged(given)
+	if err != nil {
+		return side, err
 	}
-	sides[0].Label, sides[1].Label = tableLabels(sides[0], sides[1])
-	return sides, nil
+	if len(flagged) > 0 {
+		given.Database = flagged[0].path
+	}
+	_, fileLike := datafile.FormatByName(given.Name)
+	if _, named := f.connectionIn(given.Name); named && given.Database == "" && (!fileLike || !pathExists(given.Name)) {
+		return f.table(ctx, given.Name, nil)
+	}
+	if side, err = given.resolve(role); err != nil || side.Database == "" {
+		return side, err
+	}
+	return f.table(ctx, given.Name, flagged)
 }
 
 var (
@@ -29,24 +41,36 @@ var (
 	databaseFile = regexp.MustCompile(`(?i)\.(duckdb|ddb|db)$`)
 )
 
+func isPathLike(name string) bool {
+	return strings.ContainsAny(name, `/\`) && !strings.ContainsAny(name, "\"`[")
+}
+
 func pathExists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-// resolve decides whether a side is a file or a table. Text that may name a server is not echoed.
+func couldBeDatabaseFile(text string) bool {
+	return pathExists(text) || !fault.LooksLikeConnection(text) && !serverLike.MatchString(text) && databaseFile.MatchString(text)
+}
+
+func notADatabaseFile(what string) error {
+	return fault.New(fault.DatabaseMissing, "%s is not a file on this machine; give the path of a DuckDB file, since servers and URLs are not supported", what)
+}
+
+// resolve reads a side of the command line. Text that may name a server is not echoed.
 func (s TableSide) resolve(role string) (side datafile.Side, err error) {
 	side.Name = s.Name
 	_, fileLike := datafile.FormatByName(s.Name)
 	exists := pathExists(s.Name)
-	pathLike := strings.ContainsAny(s.Name, `/\`) && !strings.ContainsAny(s.Name, "\"`[")
+	pathLike := isPathLike(s.Name)
 	switch {
 	case s.Name == "":
 		return side, fault.New(fault.SideInvalid, "the %s is empty; name a file or a table", role)
 	case !exists && (fault.LooksLikeConnection(s.Name) || serverLike.MatchString(s.Name) && !fileLike && (s.Database == "" || pathLike)):
 		return side, fault.New(fault.SideInvalid, "the %s looks like a URL or a server; name a local file, or a table in a DuckDB file given with --db", role)
-	case s.Database != "" && !pathExists(s.Database) && (fault.LooksLikeConnection(s.Database) || serverLike.MatchString(s.Database) || !databaseFile.MatchString(s.Database)):
-		return side, fault.New(fault.DatabaseMissing, "the %s database is not a file on this machine; give the path of a DuckDB file, since servers and URLs are not supported", role)
+	case s.Database != "" && !couldBeDatabaseFile(s.Database):
+		return side, notADatabaseFile("the " + role + " database")
 	case s.Database != "" && !pathLike && (!exists || !fileLike):
 		side.Database = s.Database
 		return side, nil
@@ -73,10 +97,10 @@ func (s TableSide) file() (file datafile.File, err error) {
 	return file, err
 }
 
-// tableLabels returns the shortest names that tell the two sides apart.
-func tableLabels(source, target datafile.Side) (string, string) {
+// labels returns the shortest names that tell the two sides apart.
+func (f *finder) labels(source, target datafile.Side) (string, string) {
 	label := func(side datafile.Side, depth int) string {
-		parts := strings.Split(filepath.ToSlash(filepath.Clean(cmp.Or(side.Database, side.File.Path))), "/")
+		parts := strings.Split(filepath.ToSlash(filepath.Clean(f.hidePaths(cmp.Or(side.Database, side.File.Path)))), "/")
 		switch {
 		case side.Database == "":
 			return strings.Join(parts[max(len(parts)-depth-1, 0):], "/")
@@ -95,4 +119,9 @@ func tableLabels(source, target datafile.Side) (string, string) {
 		return label(source, 0) + ":" + source.File.Sheet, label(target, 0) + ":" + target.File.Sheet
 	}
 	return label(source, 0) + " (source)", label(target, 0) + " (target)"
+}
+
+func isDataFileName(name string) bool {
+	_, known := datafile.FormatByName(name)
+	return known
 }

@@ -29,8 +29,8 @@ func newTableDiff(c *console) *cobra.Command {
 		Long: `Compare the columns and rows of two tables, exactly and without changing either.
 
 Each side is a CSV, TSV, Parquet, JSON Lines or Excel file, or a table or view in
-a DuckDB file given with --db. Rows pair by the key in --on, else by the primary
-key; with neither, whole rows are compared.`,
+a DuckDB file given with --db or named in sqlparity.yaml. Rows pair by the key in
+--on, else by the model's key or the primary key; with none, whole rows are compared.`,
 		Example: `  # Two files, in any two formats
   sqlparity table-diff before.csv after.parquet --on order_id
 
@@ -40,6 +40,9 @@ key; with neither, whole rows are compared.`,
   # One table in two DuckDB files, as a CI check that saves every differing row
   sqlparity table-diff orders orders --source-db dev.duckdb --target-db prod.duckdb \
     --fail-on-diff --export differences.csv
+
+  # A SQLMesh or dbt model in two environments, as a web page
+  sqlparity table-diff prod dev --model sales.orders --db shop.duckdb --html orders.html
 
   # A renamed key, a column that always differs, and float noise
   sqlparity table-diff old.xlsx new.csv --map-column OrderNo=order_id --on OrderNo \
@@ -67,7 +70,9 @@ func (f *tableDiffFlags) register(flags *pflag.FlagSet) {
 		flags.StringVar(field(&request.Target), "target-"+name, "", "the same `"+placeholder+"`, for the target only")
 	}
 	flags.StringVar(&options.On, "on", "", "the `KEY` that pairs rows: id, a,b or 's.a = t.b AND s.c = t.d'")
-	perSide("db", "the DuckDB `FILE` that holds the tables", func(s *app.TableSide) *string { return &s.Database })
+	perSide("db", "the `DB` that holds the tables: a DuckDB file, or a connection's name", func(s *app.TableSide) *string { return &s.Database })
+	flags.StringVar(&request.Model, "model", "", "compare this `MODEL`, taking SOURCE and TARGET as environments")
+	addStateFlag(flags, &request.Workspace)
 	flags.StringVar(&options.Where, "where", "", "compare only the rows of each side that meet this SQL `CONDITION`")
 	flags.StringArrayVar(&options.Columns, "columns", nil, "compare only the key and these comma-separated `NAMES`")
 	flags.StringArrayVar(&options.IgnoreColumns, "ignore-column", nil, "leave out the column `NAME` (repeatable)")
@@ -80,9 +85,18 @@ func (f *tableDiffFlags) register(flags *pflag.FlagSet) {
 	perSide("sheet", "the Excel `SHEET` to read, if there are several", func(s *app.TableSide) *string { return &s.Sheet })
 	flags.IntVar(&options.Limit, "limit", rows.DefaultLimit, "show up to `N` rows of each kind of difference")
 	flags.StringVar(&request.ExportPath, "export", "", "write every differing row to a .csv, .tsv, .parquet or .jsonl `FILE`")
+	flags.StringVar(&request.ReportPath, "html", "", "write the result as one self-contained web page, to `FILE`")
 	flags.BoolVar(&f.failOnDiff, "fail-on-diff", false, "exit with 2 unless everything was compared and is identical")
 	flags.StringVar(&request.MemoryLimit, "memory-limit", "", "spill to disk beyond this `SIZE`, such as 2GB (default: 80% of memory)")
+	addTempSchemaFlag(flags)
+}
+
+func addTempSchemaFlag(flags *pflag.FlagSet) {
 	flags.String("temp-schema", "", "a `SCHEMA` for work tables; DuckDB and files need none, and ignore it")
+}
+
+func addStateFlag(flags *pflag.FlagSet, workspace *app.Workspace) {
+	flags.StringVar(&workspace.StateDB, "state-db", "", "the `DB` that holds SQLMesh's state, if it is kept apart")
 }
 
 func (f *tableDiffFlags) side(name string, own app.TableSide) app.TableSide {
@@ -95,8 +109,12 @@ func (f *tableDiffFlags) side(name string, own app.TableSide) app.TableSide {
 	}
 }
 
-func (f *tableDiffFlags) run(ctx context.Context, c *console, args []string) error {
+func (f *tableDiffFlags) run(ctx context.Context, c *console, args []string) (err error) {
 	request := f.request
+	if request.Config, err = c.config(); err != nil {
+		return err
+	}
+	request.Report = report.TableDiffHTML
 	request.Source, request.Target = f.side(args[0], request.Source), f.side(args[1], request.Target)
 	progress := startProgress(c.stderr)
 	request.Options.Progress = progress.step

@@ -1,38 +1,63 @@
 package report
 
 import (
-	"bytes"
-	"encoding/json"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
-	"github.com/sqlparity/sqlparity/internal/rows/exact"
 )
 
 // TableDiffBody is the JSON form of a row comparison.
 type TableDiffBody struct {
-	SchemaDiff  orderedObject `json:"schema_diff"`
-	RowDiff     orderedObject `json:"row_diff"`
-	On          [][2]string   `json:"on"`
-	Identical   bool          `json:"identical"`
-	Complete    bool          `json:"complete"`
-	NotCompared []string      `json:"not_compared"`
-	Method      rows.Method   `json:"method"`
-	Warnings    []string      `json:"warnings"`
+	SchemaDiff  SchemaDiff  `json:"schema_diff"`
+	RowDiff     RowDiff     `json:"row_diff"`
+	On          [][2]string `json:"on" doc:"The source column and the target column of each key part"`
+	Identical   bool        `json:"identical" doc:"Everything was compared, and no column or row differs"`
+	Complete    bool        `json:"complete" doc:"Everything in scope was compared"`
+	NotCompared []string    `json:"not_compared"`
+	Method      rows.Method `json:"method"`
+	Warnings    []string    `json:"warnings"`
+}
+
+// SchemaDiff is how the columns differ.
+type SchemaDiff struct {
+	Source       string   `json:"source"`
+	Target       string   `json:"target"`
+	SourceSchema Object   `json:"source_schema" doc:"The type of each column"`
+	TargetSchema Object   `json:"target_schema" doc:"The type of each column"`
+	Added        []string `json:"added" doc:"Columns only in the target"`
+	Removed      []string `json:"removed" doc:"Columns only in the source"`
+	Modified     Object   `json:"modified" doc:"old_type and new_type for each column whose type differs"`
+}
+
+// RowDiff is how the rows differ. Its frames map a column to its values by row number.
+type RowDiff struct {
+	Source         string   `json:"source"`
+	Target         string   `json:"target"`
+	SourceCount    int64    `json:"source_count"`
+	TargetCount    int64    `json:"target_count"`
+	CountPctChange *float64 `json:"count_pct_change" doc:"Null when the source is empty"`
+	Decimals       *int     `json:"decimals"`
+	Stats          Object   `json:"stats" doc:"Counts of rows, pairs and keys, and of the matches in each column"`
+	ColumnStats    struct {
+		PctMatch Object `json:"pct_match"`
+	} `json:"column_stats"`
+	Sample       Object `json:"sample" doc:"A frame of every sampled row"`
+	JoinedSample Object `json:"joined_sample" doc:"A frame of the changed pairs"`
+	SourceSample Object `json:"s_sample" doc:"A frame of the rows only in the source"`
+	TargetSample Object `json:"t_sample" doc:"A frame of the rows only in the target"`
+	Processed    struct {
+		Differences []Object `json:"column_differences"`
+		SourceOnly  []Object `json:"source_only"`
+		TargetOnly  []Object `json:"target_only"`
+	} `json:"processed_sample_data"`
 }
 
 // NewTableDiffBody describes r.
 func NewTableDiffBody(r *rows.Result) TableDiffBody {
 	body := TableDiffBody{
-		SchemaDiff: columnsJSON(r), RowDiff: rowsJSON(r), Identical: r.Identical(), Complete: r.Complete(), Method: r.Method,
-		On: [][2]string{}, NotCompared: []string{}, Warnings: append([]string{}, r.Warnings...),
-	}
-	for _, part := range r.Key {
-		body.On = append(body.On, [2]string{r.Source.Columns[part.Source].Name, r.Target.Columns[part.Target].Name})
+		SchemaDiff: schemaDiffJSON(r), RowDiff: spelledResult{r, valueJSON, rows.ChangedRow.Differs}.rowDiff(), On: keyNames(r),
+		Identical: r.Identical(), Complete: r.Complete(), Method: r.Method, NotCompared: []string{}, Warnings: append([]string{}, r.Warnings...),
 	}
 	for _, pair := range r.NotCompared {
 		body.NotCompared = append(body.NotCompared, r.Source.Columns[pair.Source].Name)
@@ -40,48 +65,41 @@ func NewTableDiffBody(r *rows.Result) TableDiffBody {
 	return body
 }
 
-// orderedObject is a JSON object that keeps the order of its members.
-type orderedObject []objectMember
-
-type objectMember struct {
-	name  string
-	value any
+func keyNames(r *rows.Result) [][2]string {
+	names := make([][2]string, len(r.Key))
+	for i, part := range r.Key {
+		names[i] = [2]string{r.Source.Columns[part.Source].Name, r.Target.Columns[part.Target].Name}
+	}
+	return names
 }
 
-func (o *orderedObject) add(name string, value any) { *o = append(*o, objectMember{name, value}) }
-
-func (o orderedObject) MarshalJSON() ([]byte, error) {
-	out := bytes.NewBufferString("{")
-	for i, member := range o {
-		if i > 0 {
-			out.WriteByte(',')
-		}
-		out.WriteString(exact.Marshal(member.name) + ":")
-		if err := WriteJSON(out, member.value); err != nil {
-			return nil, err
-		}
-	}
-	return append(out.Bytes(), '}'), nil
+// spelledResult is a result, and how its samples are written.
+type spelledResult struct {
+	*rows.Result
+	value func(text string, column rows.Column) any
+	// listed says whether a cell of a changed pair is among the differences.
+	listed func(rows.ChangedRow, rows.Pair) bool
 }
 
-func columnsJSON(r *rows.Result) orderedObject {
-	types := func(side rows.Side) (object orderedObject) {
-		for _, column := range side.Columns {
-			object.add(column.Name, column.Type)
-		}
-		return object
+func schemaDiffJSON(r *rows.Result) SchemaDiff {
+	engines := func(name string) string { return name }
+	diff := SchemaDiff{
+		Source: r.Source.Name, Target: r.Target.Name,
+		SourceSchema: columnTypes(r.Source, keyFirst(r.Source, nil), engines), TargetSchema: columnTypes(r.Target, keyFirst(r.Target, nil), engines),
+		Added: columnNames(r.Target, r.Target.OnlyColumns), Removed: columnNames(r.Source, r.Source.OnlyColumns),
 	}
-	var modified orderedObject
 	for _, pair := range r.Retyped {
 		source, target := r.Source.Columns[pair.Source], r.Target.Columns[pair.Target]
-		modified.add(source.Name, orderedObject{{"old_type", source.Type}, {"new_type", target.Type}})
+		diff.Modified.add(source.Name, Object{{"old_type", source.Type}, {"new_type", target.Type}})
 	}
-	return orderedObject{
-		{"source", r.Source.Name}, {"target", r.Target.Name},
-		{"source_schema", types(r.Source)}, {"target_schema", types(r.Target)},
-		{"added", columnNames(r.Target, r.Target.OnlyColumns)}, {"removed", columnNames(r.Source, r.Source.OnlyColumns)},
-		{"modified", modified},
+	return diff
+}
+
+func columnTypes(side rows.Side, columns []int, spell func(string) string) (types Object) {
+	for _, column := range columns {
+		types.add(side.Columns[column].Name, spell(side.Columns[column].Type))
 	}
+	return types
 }
 
 func columnNames(side rows.Side, columns []int) []string {
@@ -92,37 +110,30 @@ func columnNames(side rows.Side, columns []int) []string {
 	return names
 }
 
-func rowsJSON(r *rows.Result) orderedObject {
-	stats := orderedObject{
+func (r spelledResult) rowDiff() RowDiff {
+	diff := RowDiff{Source: r.Source.Name, Target: r.Target.Name, SourceCount: r.Source.Rows, TargetCount: r.Target.Rows, Decimals: r.Decimals}
+	diff.Stats = Object{
 		{"s_count", r.Source.Rows}, {"t_count", r.Target.Rows}, {"join_count", r.Pairs},
 		{"s_only_count", r.Source.OnlyRows}, {"t_only_count", r.Target.OnlyRows}, {"full_match_count", r.FullMatches},
 		{"null_grain_count", r.Source.NullKeyRows + r.Target.NullKeyRows},
 		{"distinct_count_s", r.Source.DistinctKeys}, {"distinct_count_t", r.Target.DistinctKeys},
 	}
-	var rates orderedObject
 	for _, column := range r.Compared {
 		name := r.Source.Columns[column.Source].Name
-		stats.add(name+"_matches", column.Matches)
+		diff.Stats.add(name+"_matches", column.Matches)
 		if !column.Pairing {
-			rates.add(name, percentMatching(column.Matches, r.Pairs))
+			diff.ColumnStats.PctMatch.add(name, percentMatching(column.Matches, r.Pairs))
 		}
 	}
-	var change any
 	if r.Source.Rows > 0 {
-		change = float64(r.Target.Rows-r.Source.Rows) / float64(r.Source.Rows) * 100
+		diff.CountPctChange = new(float64(r.Target.Rows-r.Source.Rows) / float64(r.Source.Rows) * 100)
 	}
-	sourceKey, targetKey := keyColumns(r)
-	sourceOnly, targetOnly := oneSided(r.Source, sourceKey, 0), oneSided(r.Target, targetKey, len(r.Source.Sample))
-	return orderedObject{
-		{"source", r.Source.Name}, {"target", r.Target.Name},
-		{"source_count", r.Source.Rows}, {"target_count", r.Target.Rows}, {"count_pct_change", change},
-		{"decimals", r.Decimals}, {"stats", stats}, {"column_stats", orderedObject{{"pct_match", rates}}},
-		{"sample", wholeSample(r).byColumn()}, {"joined_sample", joinedSample(r).byColumn()},
-		{"s_sample", sourceOnly.byColumn()}, {"t_sample", targetOnly.byColumn()},
-		{"processed_sample_data", orderedObject{
-			{"column_differences", cellDifferences(r)}, {"source_only", sourceOnly.byRow()}, {"target_only", targetOnly.byRow()},
-		}},
-	}
+	sourceKey, targetKey := keyColumns(r.Result)
+	sourceOnly, targetOnly := r.oneSided(r.Source, sourceKey, 0), r.oneSided(r.Target, targetKey, len(r.Source.Sample))
+	diff.Sample, diff.JoinedSample = r.wholeSample().byColumn(), r.joinedSample().byColumn()
+	diff.SourceSample, diff.TargetSample = sourceOnly.byColumn(), targetOnly.byColumn()
+	diff.Processed.Differences, diff.Processed.SourceOnly, diff.Processed.TargetOnly = r.cellDifferences(), sourceOnly.byRow(), targetOnly.byRow()
+	return diff
 }
 
 func percentMatching(matches, pairs int64) any {
@@ -148,160 +159,4 @@ func keyFirst(side rows.Side, key []int) []int {
 		}
 	}
 	return order
-}
-
-// sampleFrame is sampled rows, numbered from first across all the samples of a result.
-type sampleFrame struct {
-	names []string
-	rows  [][]any
-	first int
-}
-
-func (f sampleFrame) byColumn() (columns orderedObject) {
-	for x, name := range f.names {
-		var values orderedObject
-		for y, row := range f.rows {
-			values.add(strconv.Itoa(f.first+y), row[x])
-		}
-		columns.add(name, values)
-	}
-	return columns
-}
-
-func (f sampleFrame) byRow() []orderedObject {
-	objects := make([]orderedObject, len(f.rows))
-	for y, row := range f.rows {
-		for x, name := range f.names {
-			objects[y].add(name, row[x])
-		}
-	}
-	return objects
-}
-
-func oneSided(side rows.Side, key []int, first int) sampleFrame {
-	order := keyFirst(side, key)
-	frame := sampleFrame{names: columnNames(side, order), first: first}
-	for _, row := range side.Sample {
-		frame.rows = append(frame.rows, valuesJSON(side, row, order...))
-	}
-	return frame
-}
-
-func wholeSample(r *rows.Result) (frame sampleFrame) {
-	for _, column := range r.Source.Columns {
-		frame.names = append(frame.names, "s__"+column.Name)
-	}
-	for _, column := range r.Target.Columns {
-		frame.names = append(frame.names, "t__"+column.Name)
-	}
-	add := func(source, target rows.Row) {
-		frame.rows = append(frame.rows, append(
-			valuesJSON(r.Source, source, keyFirst(r.Source, nil)...), valuesJSON(r.Target, target, keyFirst(r.Target, nil)...)...))
-	}
-	for _, row := range r.Source.Sample {
-		add(row, nil)
-	}
-	for _, row := range r.Target.Sample {
-		add(nil, row)
-	}
-	for _, row := range r.Changed {
-		add(row.Source, row.Target)
-	}
-	return frame
-}
-
-func changedColumns(r *rows.Result) []rows.ComparedColumn {
-	return slices.DeleteFunc(slices.Clone(r.Compared), func(c rows.ComparedColumn) bool { return c.Matches == r.Pairs })
-}
-
-// afterKey puts the key's names before others, prefixing any that would collide.
-func afterKey(r *rows.Result, others []string) []string {
-	key, _ := keyColumns(r)
-	names := append(columnNames(r.Source, key), others...)
-	for i := range key {
-		for slices.Contains(names[:i], names[i]) || slices.Contains(names[i+1:], names[i]) && slices.Contains(others, names[i]) {
-			names[i] = "key__" + names[i]
-		}
-	}
-	return names
-}
-
-func joinedSample(r *rows.Result) sampleFrame {
-	key, _ := keyColumns(r)
-	columns := changedColumns(r)
-	var names []string
-	for _, column := range columns {
-		name := r.Source.Columns[column.Source].Name
-		names = append(names, "s__"+name, "t__"+name)
-	}
-	frame := sampleFrame{names: afterKey(r, names), first: len(r.Source.Sample) + len(r.Target.Sample)}
-	for _, row := range r.Changed {
-		values := valuesJSON(r.Source, row.Source, key...)
-		for _, column := range columns {
-			values = append(values, bothValuesJSON(r, row, column.Pair)...)
-		}
-		frame.rows = append(frame.rows, values)
-	}
-	return frame
-}
-
-func cellDifferences(r *rows.Result) []orderedObject {
-	key, _ := keyColumns(r)
-	frame := sampleFrame{names: afterKey(r, []string{"SOURCE", "TARGET", "__column_name__", "__source_name__", "__target_name__"})}
-	for _, column := range changedColumns(r) {
-		for _, row := range r.Changed {
-			if row.Differs(column.Pair) {
-				frame.rows = append(frame.rows, slices.Concat(valuesJSON(r.Source, row.Source, key...), bothValuesJSON(r, row, column.Pair),
-					[]any{r.Source.Columns[column.Source].Name, "SOURCE", "TARGET"}))
-			}
-		}
-	}
-	return frame.byRow()
-}
-
-func bothValuesJSON(r *rows.Result, row rows.ChangedRow, column rows.Pair) []any {
-	return append(valuesJSON(r.Source, row.Source, column.Source), valuesJSON(r.Target, row.Target, column.Target)...)
-}
-
-// valuesJSON gives nulls for a row that is absent.
-func valuesJSON(side rows.Side, row rows.Row, columns ...int) []any {
-	values := make([]any, len(columns))
-	for i, column := range columns {
-		if row != nil && !row[column].Null {
-			values[i] = valueJSON(row[column].Text, side.Columns[column].Kind)
-		}
-	}
-	return values
-}
-
-var (
-	isoDate        = regexp.MustCompile(`^\d{4,}-\d\d-\d\d$`)
-	isoTimestamp   = regexp.MustCompile(`^\d{4,}-\d\d-\d\d \d`)
-	secondFraction = regexp.MustCompile(`\.\d+`)
-)
-
-func valueJSON(text string, kind rows.Kind) any {
-	switch kind {
-	case rows.Number, rows.Boolean, rows.Nested:
-		// NaN and the infinities are no JSON, and stay strings.
-		if json.Valid([]byte(text)) {
-			return json.RawMessage(text)
-		}
-	case rows.Date:
-		if isoDate.MatchString(text) {
-			return text + "T00:00:00"
-		}
-	case rows.Time, rows.Timestamp, rows.ZonedTimestamp:
-		if isoTimestamp.MatchString(text) {
-			text = strings.Replace(text, " ", "T", 1)
-		}
-		return secondFraction.ReplaceAllStringFunc(text, func(fraction string) string {
-			if len(fraction) > len(".123456") {
-				return (fraction + "00")[:len(".123456789")]
-			}
-			return (fraction + "00000")[:len(".123456")]
-		})
-	default:
-	}
-	return text
 }

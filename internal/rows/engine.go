@@ -2,7 +2,15 @@
 // plan, written in SQL, and leaves all that differs between databases to an Engine.
 package rows
 
-import "context"
+import (
+	"context"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// ErrNoEngine ends whatever needs the embedded engine in a build without it.
+var ErrNoEngine = fault.New(fault.EngineMissing,
+	"this build has no DuckDB, which table-diff and serve run on; use the full binary, built with CGO_ENABLED=1 and a C compiler")
 
 // Kind is the family of a column's type, which decides how its values are shown.
 type Kind int

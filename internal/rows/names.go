@@ -27,6 +27,34 @@ func ParseTableName(text string) ([]string, bool) {
 	return parts, true
 }
 
+var plainName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+
+// QuoteName spells a name so that a list or a qualified name can hold it.
+func QuoteName(name string) string {
+	if plainName.MatchString(name) {
+		return name
+	}
+	return `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+}
+
+// JoinNames quotes names as needed and joins them. With a dot, it undoes ParseTableName.
+func JoinNames(names []string, separator string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = QuoteName(name)
+	}
+	return strings.Join(quoted, separator)
+}
+
+// SplitNames reads a comma-separated list of names, each of which may be quoted.
+func SplitNames(list string) []string {
+	names := splitOutsideQuotes(list, ',')
+	for i, name := range names {
+		names[i] = unquote(name)
+	}
+	return names
+}
+
 // splitOutsideQuotes returns the trimmed items of a list, still quoted.
 func splitOutsideQuotes(text string, separator byte) []string {
 	var items []string

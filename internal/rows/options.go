@@ -20,6 +20,8 @@ type Options struct {
 	Where string
 	// Limit caps each of the three samples, and no count.
 	Limit int
+	// ChangedIn, if set, keeps the sample of changed pairs to those that differ in this column.
+	ChangedIn string
 	// Columns and IgnoreColumns hold names or comma-separated lists of them.
 	Columns, IgnoreColumns []string
 	// MapColumns holds "A=B", pairing the source's A with the target's B.

@@ -39,6 +39,8 @@ type Result struct {
 // Side is the part of a Result that concerns one table.
 type Side struct {
 	Name, Label string
+	// Environment is set when the table is a model's.
+	Environment string
 	Columns     []Column
 	// OnlyColumns and Ignored hold positions in Columns.
 	OnlyColumns, Ignored []int

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
 )
 
 func (c *comparer) sample(ctx context.Context) (err error) {
@@ -19,7 +21,11 @@ func (c *comparer) sample(ctx context.Context) (err error) {
 	for i, match := range flags {
 		flags[i] = "CASE WHEN " + match + " THEN 1 END"
 	}
-	changed, err := c.first(ctx, r.ChangedPairs(), paired, flags, p.source, p.target)
+	count, condition, err := c.changedToSample()
+	if err != nil {
+		return err
+	}
+	changed, err := c.first(ctx, count, condition, flags, p.source, p.target)
 	for _, row := range changed {
 		matches, both := row[:len(flags)], row[len(flags):]
 		sample := ChangedRow{Source: both[:len(p.source.fields)], Target: both[len(p.source.fields):]}
@@ -31,6 +37,24 @@ func (c *comparer) sample(ctx context.Context) (err error) {
 		r.Changed = append(r.Changed, sample)
 	}
 	return err
+}
+
+// changedToSample returns the condition on the changed pairs that may be sampled, and how many meet it.
+func (c *comparer) changedToSample() (count int64, condition string, err error) {
+	r, name := c.result, c.options.ChangedIn
+	if name == "" {
+		return r.ChangedPairs(), paired, nil
+	}
+	slot, found := c.scope.find(name)
+	if !found {
+		return 0, "", MissingColumn("--changed-in", name, c.scope.source, c.scope.target)
+	}
+	value := slices.IndexFunc(c.plan.values, func(v plannedColumn) bool { return v.Pair == slot })
+	if value == none {
+		return 0, "", fault.New(fault.Usage, "--changed-in names %q, which is in the key or was not compared; name another column", c.scope.name(slot))
+	}
+	compared := r.Compared[slices.IndexFunc(r.Compared, func(column ComparedColumn) bool { return column.Pair == slot })]
+	return r.Pairs - compared.Matches, paired + " AND NOT " + c.plan.matchNames()[value], nil
 }
 
 // first reads the first differences that meet a condition, of which there are

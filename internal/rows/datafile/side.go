@@ -6,5 +6,11 @@ type Side struct {
 	Name, Label string
 	// Database is the path of the database, or empty if the rows are in File.
 	Database string
-	File     File
+	// Table is the name to look up in Database.
+	Table string
+	// Catalog, if set, is what the database's views call it, in place of its file's name.
+	Catalog string
+	// Reaches maps each other catalog that a view may read to its file.
+	Reaches map[string]string
+	File    File
 }

@@ -6,34 +6,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
-	"github.com/sqlparity/sqlparity/internal/suggest"
 )
-
-// catalogName is what DuckDB itself calls a file. Views may name their catalog.
-func catalogName(path string) string {
-	stem, _, _ := strings.Cut(strings.TrimLeft(filepath.Base(path), "."), ".")
-	switch stem = strings.ToLower(stem); stem {
-	case "", "main", "temp", "system", workCatalog:
-		return stem + "_db"
-	}
-	return stem
-}
 
 // attach opens a database read-only under the given name, unless it is open already.
 func (e *Engine) attach(ctx context.Context, path, catalog string) error {
-	if _, open := e.attached[catalog]; open {
-		return nil
-	}
 	unusable := func(cause string) error {
 		return fault.New(fault.DatabaseUnreadable, "cannot open %s: %s", path, cause)
 	}
@@ -43,6 +29,12 @@ func (e *Engine) attach(ctx context.Context, path, catalog string) error {
 		return fault.New(fault.DatabaseMissing, "there is no database file %s; check the path", path)
 	case err == nil && !info.Mode().IsRegular():
 		return unusable("it is not a file; name a DuckDB database")
+	}
+	if open, taken := e.attached[catalog]; taken {
+		if os.SameFile(info, open) {
+			return nil
+		}
+		return unusable(fmt.Sprintf("another database in this comparison is also called %q; rename one", catalog))
 	}
 	head, err := datafile.Head(path)
 	if err != nil {
@@ -58,7 +50,7 @@ func (e *Engine) attach(ctx context.Context, path, catalog string) error {
 	}
 	switch err := e.exec(ctx, "ATTACH "+literal(absolute)+" AS "+identifier(catalog)+" (TYPE duckdb, READ_ONLY)"); {
 	case err == nil:
-		e.attached[catalog] = info
+		e.attached[catalog], e.opened[path] = info, info
 		return nil
 	case mentions(err, "set lock", "Conflicting lock", "another process", "already open"):
 		return fault.New(fault.DatabaseLocked, "another program has %s open for writing; close it there, or compare a copy", path)
@@ -69,22 +61,24 @@ func (e *Engine) attach(ctx context.Context, path, catalog string) error {
 
 // openTables opens the sides that are in databases, and leaves the others empty.
 func (e *Engine) openTables(ctx context.Context, sides [2]datafile.Side) (tables [2]rows.Table, err error) {
+	for catalog := range e.attached {
+		if err := e.detach(ctx, catalog); err != nil {
+			return tables, classify(ctx, err, err)
+		}
+	}
 	var found [2]entry
 	for i, side := range sides {
 		if side.Database == "" {
 			continue
 		}
 		var hideSource func() error
-		if len(e.attached) > 0 && e.catalogOf(side.Database) == "" {
+		if len(e.attached) > 0 && e.catalogOf(side.Database) == "" && len(side.Reaches) == 0 {
 			hideSource = sync.OnceValue(func() error { return e.moveAside(ctx, sides[0].Database, found[0], &tables[0]) })
 		}
 		if found[i], err = e.find(ctx, side, hideSource); err != nil {
 			return tables, err
 		}
-		// A subquery in a filter then finds the database's other tables.
-		if err := e.exec(ctx, "USE "+identifier(found[i].catalog)+".main"); err != nil {
-			return tables, unreadable(ctx, side.Label, err)
-		}
+		e.home = found[i].catalog
 		if tables[i], err = e.describe(ctx, side, found[i].relation()); err != nil {
 			return tables, err
 		}
@@ -99,7 +93,12 @@ func (e *Engine) openTables(ctx context.Context, sides [2]datafile.Side) (tables
 // open, hideOther is called when that one's name is needed, or when a view could
 // reach into it, as a view in a renamed copy of that file would.
 func (e *Engine) find(ctx context.Context, side datafile.Side, hideOther func() error) (entry, error) {
-	catalog := cmp.Or(e.catalogOf(side.Database), catalogName(side.Database))
+	catalog := cmp.Or(e.catalogOf(side.Database), strings.ToLower(side.Catalog), datafile.CatalogName(side.Database))
+	for name, path := range side.Reaches {
+		if err := e.attach(ctx, path, strings.ToLower(name)); err != nil {
+			return entry{}, err
+		}
+	}
 	if _, taken := e.attached[catalog]; taken && hideOther != nil {
 		if err := hideOther(); err != nil {
 			return entry{}, err
@@ -109,7 +108,7 @@ func (e *Engine) find(ctx context.Context, side datafile.Side, hideOther func() 
 		return entry{}, err
 	}
 	found, err := e.lookUp(ctx, side, catalog)
-	if err == nil && found.view && hideOther != nil {
+	if err == nil && found.View && hideOther != nil {
 		err = hideOther()
 	}
 	return found, err
@@ -128,16 +127,15 @@ func (e *Engine) catalogOf(path string) string {
 
 // moveAside takes a catalog's name out of use. A view is copied first, since it may need that name.
 func (e *Engine) moveAside(ctx context.Context, path string, found entry, table *rows.Table) (err error) {
-	if found.view {
+	if found.View {
 		if table.Relation, err = e.stage(ctx, "SELECT * FROM "+table.Relation); err != nil {
 			return unreadable(ctx, table.Label, err)
 		}
 	}
-	if err := e.exec(ctx, "USE "+workCatalog+"; DETACH "+identifier(found.catalog)); err != nil {
+	if err := e.detach(ctx, found.catalog); err != nil {
 		return unreadable(ctx, table.Label, err)
 	}
-	delete(e.attached, found.catalog)
-	if found.view {
+	if found.View {
 		return nil
 	}
 	found.catalog += " (source)"
@@ -147,60 +145,60 @@ func (e *Engine) moveAside(ctx context.Context, path string, found entry, table 
 
 // entry is a table or view in a catalog.
 type entry struct {
-	catalog, schema, name string
-	view                  bool
+	catalog string
+	datafile.Entry
 }
 
 func (n entry) relation() string {
-	return identifier(n.catalog) + "." + identifier(n.schema) + "." + identifier(n.name)
+	return identifier(n.catalog) + "." + identifier(n.Schema) + "." + identifier(n.Name)
 }
 
 // lookUp matches a name against the catalog's own list, so that DuckDB never
 // sees the user's text and cannot take it for a file or a function.
 func (e *Engine) lookUp(ctx context.Context, side datafile.Side, catalog string) (entry, error) {
-	listed, err := e.query(ctx, `SELECT schema_name, table_name, false FROM duckdb_tables() WHERE database_name = $1
-UNION ALL SELECT schema_name, view_name, true FROM duckdb_views() WHERE database_name = $1 AND NOT internal ORDER BY 1, 2`, catalog)
+	listing, err := e.list(ctx, side.Database, catalog)
 	if err != nil {
-		return entry{}, unreadable(ctx, side.Database, err)
+		return entry{}, err
 	}
-	entries, names := make([]entry, len(listed)), make([]string, len(listed))
-	for i, row := range listed {
-		entries[i] = entry{catalog, row[0].Text, row[1].Text, row[2].Text == "true"}
-		names[i] = strings.TrimPrefix(row[0].Text+"."+row[1].Text, "main.")
+	if found, ok := listing.Find(side.Table); ok {
+		return entry{catalog, found}, nil
 	}
-	parts, _ := rows.ParseTableName(side.Name)
-	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
-		for _, reading := range readings(parts, side.Name, catalog, catalogName(side.Database)) {
-			if i := slices.IndexFunc(entries, func(n entry) bool { return same(n.schema, reading[0]) && same(n.name, reading[1]) }); i >= 0 {
-				return entries[i], nil
-			}
-		}
-	}
-	hint := "it has no tables or views"
-	if len(names) > 0 {
-		hint = "the nearest names are " + rows.QuoteAll(suggest.Nearest(side.Name, names))
-	}
-	if _, fileLike := datafile.FormatByName(side.Name); fileLike {
-		hint = "there is no such file either; " + hint
-	}
-	return entry{}, fault.New(fault.TableMissing, "%s has no table or view %q; %s", side.Database, side.Name, hint)
+	return entry{}, datafile.MissingTable(side.Database, side.Name, listing.Names())
 }
 
-// readings lists the schema and table that a name could mean, likeliest first.
-func readings(parts []string, whole string, catalogs ...string) (meanings [][2]string) {
-	inCatalog := len(parts) > 1 && slices.Contains(catalogs, strings.ToLower(parts[0]))
-	switch {
-	case len(parts) == 1:
-		meanings = append(meanings, [2]string{"main", parts[0]})
-	case len(parts) == 2:
-		meanings = append(meanings, [2]string{parts[0], parts[1]})
-		if inCatalog {
-			meanings = append(meanings, [2]string{"main", parts[1]})
-		}
-	case inCatalog:
-		meanings = append(meanings, [2]string{parts[1], parts[2]})
+func (e *Engine) list(ctx context.Context, path, catalog string) (datafile.Listing, error) {
+	listed, err := e.query(ctx, `SELECT schema_name, table_name, false FROM duckdb_tables() WHERE database_name = $1
+UNION ALL SELECT schema_name, view_name, true FROM duckdb_views() WHERE database_name = $1 AND NOT internal ORDER BY 1, 2`, catalog)
+	listing := datafile.Listing{Catalog: datafile.CatalogName(path), Attached: catalog}
+	for _, row := range listed {
+		listing.Entries = append(listing.Entries, datafile.Entry{Schema: row[0].Text, Name: row[1].Text, View: row[2].Text == "true"})
 	}
-	return append(meanings, [2]string{"main", whole})
+	return listing, unreadable(ctx, path, err)
+}
+
+// List opens a database to tell what it holds, until Tables or Describe is called.
+func (e *Engine) List(ctx context.Context, path string) (datafile.Listing, error) {
+	catalog := cmp.Or(e.catalogOf(path), fmt.Sprint("sqlparity_listed_", len(e.attached)))
+	if err := e.attach(ctx, path, catalog); err != nil {
+		return datafile.Listing{}, err
+	}
+	return e.list(ctx, path, catalog)
+}
+
+func (e *Engine) detach(ctx context.Context, catalog string) error {
+	delete(e.attached, catalog)
+	return e.exec(ctx, "DETACH "+identifier(catalog))
+}
+
+// CheckUnchanged fails if a database was written to since it was opened. A file lock does not
+// rule that out: the process loses it whenever any of its engines closes the file.
+func (e *Engine) CheckUnchanged() error {
+	for path, then := range e.opened {
+		if now, err := os.Stat(path); err != nil || !now.ModTime().Equal(then.ModTime()) || now.Size() != then.Size() {
+			return fault.New(fault.DatabaseLocked, "%s was written to while it was read; compare it again", path)
+		}
+	}
+	return nil
 }
 
 func (e *Engine) describe(ctx context.Context, side datafile.Side, relation string) (rows.Table, error) {
@@ -215,7 +213,7 @@ func (e *Engine) describe(ctx context.Context, side datafile.Side, relation stri
 
 func (e *Engine) primaryKey(ctx context.Context, table entry) (names []string, err error) {
 	listed, err := e.query(ctx, `SELECT unnest(constraint_column_names) FROM duckdb_constraints()
-WHERE constraint_type = 'PRIMARY KEY' AND database_name = $1 AND schema_name = $2 AND table_name = $3`, table.catalog, table.schema, table.name)
+WHERE constraint_type = 'PRIMARY KEY' AND database_name = $1 AND schema_name = $2 AND table_name = $3`, table.catalog, table.Schema, table.Name)
 	for _, row := range listed {
 		names = append(names, row[0].Text)
 	}

@@ -18,8 +18,9 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
 )
 
-// workCatalog is the in-memory database that holds every work table.
-const workCatalog = "sqlparity_work"
+// workCatalog holds every work table. It stays the default catalog, so that no
+// macro in a user's database can stand in for a function of the plan.
+const workCatalog = datafile.WorkCatalog
 
 // Engine is one private DuckDB instance. It serves one comparison at a time.
 type Engine struct {
@@ -30,6 +31,11 @@ type Engine struct {
 	dir string
 	// attached maps the name of each catalog to its file.
 	attached map[string]os.FileInfo
+	// opened maps each database's path to its file as it was when opened.
+	opened map[string]os.FileInfo
+	// home is the catalog whose tables and macros a filter can name.
+	home     string
+	confined bool
 	// sides are kept to find the one at fault when a query fails.
 	sides  []rows.Table
 	staged int
@@ -42,7 +48,7 @@ func Open(ctx context.Context, memoryLimit int64) (*Engine, error) {
 	if err != nil {
 		return nil, datafile.Unspoolable(os.TempDir(), err)
 	}
-	e := &Engine{dir: dir, attached: map[string]os.FileInfo{}}
+	e := &Engine{dir: dir, attached: map[string]os.FileInfo{}, opened: map[string]os.FileInfo{}}
 	if err := e.start(ctx, memoryLimit); err != nil {
 		e.Close()
 		return nil, classify(ctx, err, err)
@@ -83,6 +89,17 @@ func (e *Engine) start(ctx context.Context, memoryLimit int64) error {
 		}
 	}
 	return registerFunctions(e.conn)
+}
+
+// RunScript runs the program's own SQL on a new engine.
+func RunScript(ctx context.Context, script string) error {
+	e, err := Open(ctx, 0)
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	err = e.exec(ctx, script)
+	return classify(ctx, err, err)
 }
 
 // Close stops the engine and removes its temporary folder.

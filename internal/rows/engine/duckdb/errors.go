@@ -69,6 +69,8 @@ func unreadable(ctx context.Context, label string, err error) error {
 	}
 	cause := "its data is damaged or cut short, or a file that it reads is missing; restore or write it again"
 	switch kind := errorType(err); {
+	case kind == driver.ErrorTypePermission:
+		cause = "it reads a file, which a served view may not do; copy its rows to a table"
 	case kind == driver.ErrorTypeMissingExtension, kind == driver.ErrorTypeAutoLoad, mentions(err, " extension"):
 		cause = "it needs a DuckDB extension, and none is ever loaded; copy its rows to a table or a Parquet file"
 	case kind == driver.ErrorTypeCatalog, kind == driver.ErrorTypeBinder:

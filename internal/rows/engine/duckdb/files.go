@@ -59,6 +59,26 @@ func (e *Engine) Tables(ctx context.Context, sides [2]datafile.Side, mappings []
 	return tables, nil
 }
 
+// Describe returns the columns and primary key of one side.
+func (e *Engine) Describe(ctx context.Context, side datafile.Side) (rows.Table, error) {
+	switch {
+	case side.Database != "":
+		tables, err := e.openTables(ctx, [2]datafile.Side{side})
+		return tables[0], err
+	case side.File.Format == rows.Parquet:
+		return e.openParquet(ctx, side)
+	}
+	table := rows.Table{Name: side.Name, Label: side.Label}
+	spool, err := datafile.Read(ctx, side.File, filepath.Join(e.dir, "spool"))
+	if err != nil {
+		return table, err
+	}
+	for _, column := range spool.Columns {
+		table.Columns = append(table.Columns, column.Alone().Column)
+	}
+	return table, nil
+}
+
 // spool reads the sides that DuckDB is not trusted to read, both at once.
 func (e *Engine) spool(ctx context.Context, sides [2]datafile.Side) (spools [2]*datafile.Spool, err error) {
 	var group errgroup.Group

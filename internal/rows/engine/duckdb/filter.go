@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,15 +24,15 @@ func (e *Engine) Filter(ctx context.Context, table rows.Table, condition string)
 	// Text that parses both bare and in parentheses has balanced ones of its
 	// own, and no clause or statement after it. The line break ends a comment.
 	enclosed := "(" + condition + "\n)"
-	for _, form := range []string{condition, enclosed} {
-		if err := e.checkSyntax(ctx, form); err != nil {
-			return "", err
-		}
+	if err := e.checkCondition(ctx, condition, enclosed); err != nil {
+		return "", err
 	}
-	relation := fmt.Sprintf("(SELECT * FROM %s AS sqlparity_side WHERE %s)", table.Relation, enclosed)
-	err := e.exec(ctx, "SELECT count(*) FROM "+relation)
+	relation, err := e.tryFilter(ctx, table.Relation+" AS sqlparity_side", enclosed)
 	if general := classify(ctx, err, nil); err == nil || general != nil {
 		return relation, general
+	}
+	if _, ours := errors.AsType[*fault.Error](err); ours {
+		return "", err
 	}
 	if name := unknownColumn.FindStringSubmatch(err.Error()); name != nil {
 		return "", rows.MissingColumn("--where", name[1], table)
@@ -48,20 +49,61 @@ func (e *Engine) Filter(ctx context.Context, table rows.Table, condition string)
 	return "", fault.New(fault.WhereInvalid, "--where fails on %s: %s; correct the condition", table.Label, sentence(known.Msg))
 }
 
+// tryFilter returns the driver's own errors, but for a condition that is not boolean.
+func (e *Engine) tryFilter(ctx context.Context, from, condition string) (string, error) {
+	query := fmt.Sprintf("SELECT * FROM %s WHERE %s", from, condition)
+	if e.confined {
+		described, err := e.query(ctx, fmt.Sprintf("SELECT column_type FROM (DESCRIBE SELECT %s FROM %s)", condition, from))
+		if err != nil {
+			return "", err
+		}
+		if described[0][0].Text != "BOOLEAN" {
+			return "", fault.New(fault.WhereInvalid, "--where is not true or false; compare it with something, as in quantity > 0")
+		}
+	}
+	err := e.exec(ctx, "SELECT count(*) FROM ("+query+")")
+	if errorType(err) != driver.ErrorTypeCatalog || e.confined || e.home == "" {
+		return "(" + query + ")", err
+	}
+	// It may name the database's other tables or macros, which are in reach for this one statement.
+	if err := e.exec(ctx, "USE "+identifier(e.home)+".main"); err != nil {
+		return "", err
+	}
+	staged, err := e.stage(ctx, query)
+	return staged, cmp.Or(err, e.exec(ctx, "USE "+workCatalog))
+}
+
 var unknownColumn = regexp.MustCompile(`^Binder Error: Referenced column "(.*?)" (?:was )?not found`)
 
-func (e *Engine) checkSyntax(ctx context.Context, condition string) error {
-	parsed, err := e.query(ctx, `SELECT tree ->> 'error_type', tree ->> 'error_message', json_array_length(tree, 'statements')
-FROM (SELECT json_serialize_sql(CAST($1 AS VARCHAR)) AS tree)`, "SELECT 1 WHERE "+condition)
+func (e *Engine) checkCondition(ctx context.Context, bare, enclosed string) error {
+	if e.confined {
+		if err := vetText(bare); err != nil {
+			return err
+		}
+	}
+	if _, err := e.parseCondition(ctx, bare); err != nil {
+		return err
+	}
+	tree, err := e.parseCondition(ctx, enclosed)
+	if err == nil && e.confined {
+		return vetTree(tree)
+	}
+	return err
+}
+
+// parseCondition returns DuckDB's parse tree as JSON.
+func (e *Engine) parseCondition(ctx context.Context, condition string) (string, error) {
+	parsed, err := e.query(ctx, `SELECT tree ->> 'error_type', tree ->> 'error_message', json_array_length(tree, 'statements'),
+tree ->> '$.statements[0].node.where_clause' FROM (SELECT json_serialize_sql(CAST($1 AS VARCHAR), skip_null := true) AS tree)`, "SELECT 1 WHERE "+condition)
 	switch {
 	case err != nil:
-		return classify(ctx, err, fault.New(fault.WhereInvalid, "--where is not valid text; correct the condition"))
+		return "", classify(ctx, err, fault.New(fault.WhereInvalid, "--where is not valid text; correct the condition"))
 	case parsed[0][0].Text == "parser":
-		return fault.New(fault.WhereInvalid, "--where is not one SQL condition: %s; correct it", sentence(parsed[0][1].Text))
+		return "", fault.New(fault.WhereInvalid, "--where is not one SQL condition: %s; correct it", sentence(parsed[0][1].Text))
 	case parsed[0][2].Text != "1":
-		return fault.New(fault.WhereInvalid, "--where must be one SQL condition; remove the semicolon and what follows it")
+		return "", fault.New(fault.WhereInvalid, "--where must be one SQL condition; remove the semicolon and what follows it")
 	}
-	return nil
+	return parsed[0][3].Text, nil
 }
 
 // sentence is the first line of an engine's message, without anything that could name a server.

@@ -4,7 +4,9 @@ package duckdb
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,16 +102,35 @@ func (e *Engine) surveyInt96(ctx context.Context, path string, stored []storedCo
 	return fine, far, nil
 }
 
-// plainPath links to a file whose path DuckDB would split at a backslash.
+// plainPath gives another name to a file whose path DuckDB would split at a
+// backslash, or search for as a pattern, which a confined engine may not do.
 func (e *Engine) plainPath(path string) string {
 	absolute, err := filepath.Abs(path)
-	if err != nil || filepath.Separator == '\\' || !strings.Contains(absolute, `\`) {
+	split := filepath.Separator != '\\' && strings.Contains(absolute, `\`)
+	if err != nil || !split && (!e.confined || !strings.ContainsAny(absolute, "[*?")) {
 		return path
 	}
 	e.staged++
-	link := filepath.Join(e.dir, fmt.Sprint("link", e.staged))
-	if os.Symlink(absolute, link) != nil {
+	alias, makeAlias := filepath.Join(e.dir, fmt.Sprint("alias", e.staged)), os.Symlink
+	if e.confined {
+		makeAlias = copyFile
+	}
+	if makeAlias(absolute, alias) != nil {
 		return path
 	}
-	return link
+	return alias
+}
+
+func copyFile(from, to string) error {
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Close())
 }

@@ -1,0 +1,182 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+	"github.com/sqlparity/sqlparity/internal/sqlmesh"
+)
+
+// state opens SQLMesh's state, and returns nil if no database holds any.
+func (f *finder) state(ctx context.Context, flagged []database) (*sqlmesh.State, error) {
+	holders, err := f.stateHolders(ctx, flagged)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(holders) > 1:
+		return nil, fault.New(fault.StateUnreadable, "both %q and %q hold SQLMesh's state; choose one with --state-db", holders[0].name, holders[1].name)
+	case len(holders) == 0 && f.StateDB != "":
+		return nil, fault.New(fault.StateUnreadable, "the database in --state-db has no tables _environments and _snapshots; give the one that SQLMesh keeps its state in")
+	case len(holders) == 0:
+		return nil, nil
+	}
+	path := holders[0].path
+	if f.states[path] == nil {
+		f.states[path], err = sqlmesh.Open(ctx, f.engine, f.listings[path])
+	}
+	return f.states[path], err
+}
+
+func (f *finder) stateHolders(ctx context.Context, flagged []database) (holders []database, err error) {
+	searched := f.searched(flagged)
+	if f.StateDB != "" {
+		db, err := f.database(f.StateDB)
+		if err != nil {
+			return nil, err
+		}
+		searched = []database{db}
+	}
+	for _, db := range searched {
+		listing, err := f.list(ctx, db)
+		if err != nil {
+			return nil, err
+		}
+		if sqlmesh.Schema(listing) != "" {
+			holders = append(holders, db)
+		}
+	}
+	return holders, nil
+}
+
+// catalog finds a database by its name, and failing that by its file's.
+func (f *finder) catalog(name string, flagged []database) (database, bool) {
+	connections, _ := f.connections()
+	all := slices.Concat(flagged, connections)
+	if i := slices.IndexFunc(all, func(db database) bool { return strings.EqualFold(db.name, name) }); i >= 0 {
+		return all[i], true
+	}
+	all = distinctFiles(slices.DeleteFunc(all, func(db database) bool { return !db.answersTo(name) }))
+	if len(all) != 1 {
+		return database{}, false
+	}
+	return all[0], true
+}
+
+// meshEnvironment is an environment in SQLMesh's state.
+type meshEnvironment struct {
+	*finder
+	*sqlmesh.Environment
+	project *sqlmesh.State
+	given   []database
+}
+
+func (f *finder) meshEnvironment(ctx context.Context, state *sqlmesh.State, name string, flagged []database) (meshEnvironment, error) {
+	env, err := state.Environment(ctx, name)
+	return meshEnvironment{f, env, state, flagged}, err
+}
+
+func (e meshEnvironment) models(context.Context) (models []sqlmesh.Model, _ error) {
+	for _, snapshot := range e.Snapshots() {
+		models = append(models, sqlmesh.Model{Name: snapshot.Name, Parents: snapshot.ParentNames()})
+	}
+	return models, nil
+}
+
+func (e meshEnvironment) identified(ctx context.Context, identifier string) ([]string, error) {
+	return e.project.ModelOf(ctx, identifier)
+}
+
+// unchanged reports whether SQLMesh would see nothing to compare.
+func unchanged(model string, environments []environment) bool {
+	source, sourceKnows := environments[0].(meshEnvironment)
+	target, targetKnows := environments[1].(meshEnvironment)
+	if !sourceKnows || !targetKnows || source.project != target.project {
+		return false
+	}
+	before, inSource := source.Snapshot(model)
+	after, inTarget := target.Snapshot(model)
+	return !inSource || !inTarget || before.SharesData(after)
+}
+
+// locate prefers the environment's view, which is what its users read.
+func (e meshEnvironment) locate(ctx context.Context, model string) (table located, err error) {
+	short := sqlmesh.Model{Name: model}.Short()
+	snapshot, found := e.Snapshot(model)
+	if !found {
+		return table, fault.New(fault.ModelMissing, "model %q is not in environment %q; apply a plan there, or choose another environment", short, e.Name)
+	}
+	if e.FinalizedAt == nil {
+		table.warnings = append(table.warnings, fmt.Sprintf("the last plan in %s has not finished, so its views may be out of date", e.Name))
+	}
+	grains, err := e.project.Grains(ctx, snapshot)
+	if err != nil {
+		return table, err
+	}
+	table.grain = grains[model]
+	view := e.View(snapshot)
+	if view != nil {
+		if table.side, found, err = e.sideAt(ctx, view, snapshot); found || err != nil {
+			return table, err
+		}
+	}
+	deployed, err := e.deployed(ctx, snapshot)
+	if err != nil {
+		return table, err
+	}
+	if table.side, found, err = e.sideAt(ctx, snapshot.PhysicalTable(deployed), snapshot); !found && err == nil {
+		err = fault.New(fault.TableMissing, "model %q has neither a view in environment %q nor the table %s; apply a plan there", short, e.Name, table.side.Name)
+	}
+	if view != nil {
+		table.warnings = append(table.warnings, fmt.Sprintf("there is no view %s, so the table %s was read in its place", sqlmesh.Spell(view), table.side.Name))
+	}
+	return table, err
+}
+
+func (e meshEnvironment) deployed(ctx context.Context, snapshot sqlmesh.Snapshot) (bool, error) {
+	if !slices.Contains(e.project.Environments, sqlmesh.Production) {
+		return false, nil
+	}
+	production, err := e.project.Environment(ctx, sqlmesh.Production)
+	if err != nil {
+		return false, err
+	}
+	own, found := production.Snapshot(snapshot.Name)
+	return found && own.Fingerprint == snapshot.Fingerprint, nil
+}
+
+// sideAt looks for a view or table of a model, in the database that stands for its catalog.
+func (e meshEnvironment) sideAt(ctx context.Context, parts []string, snapshot sqlmesh.Snapshot) (side datafile.Side, found bool, err error) {
+	own := snapshot.Parts()[0]
+	home, err := e.databaseOf(own, true)
+	if err != nil {
+		return side, false, err
+	}
+	db, reaches := home, map[string]string{}
+	if parts[0] != own {
+		if db, err = e.databaseOf(parts[0], false); err != nil {
+			return side, false, err
+		}
+		reaches[own] = home.path
+	}
+	side = db.side(sqlmesh.Spell(parts), rows.JoinNames(parts[1:], "."))
+	side.Catalog, side.Reaches = parts[0], reaches
+	listing, err := e.list(ctx, db)
+	_, found = listing.Find(side.Table)
+	return side, found, err
+}
+
+// databaseOf lets a lone database be the model's own catalog whatever its name, as a copy of it is.
+func (e meshEnvironment) databaseOf(catalog string, own bool) (database, error) {
+	if db, found := e.catalog(catalog, e.given); found {
+		return db, nil
+	}
+	if searched := e.searched(e.given); own && len(searched) == 1 {
+		return searched[0], nil
+	}
+	return database{}, fault.New(fault.DatabaseMissing, "environment %q keeps the model in the catalog %q; give that database with --db, or as a connection of that name", e.Name, catalog)
+}

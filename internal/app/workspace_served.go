@@ -1,0 +1,177 @@
+package app
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+)
+
+// Served is what a server was started with.
+type Served struct {
+	// Databases holds paths and the names of connections.
+	Databases []string
+	// Files, if set, is the folder of data files.
+	Files string
+}
+
+// Check finds the mistakes in a served workspace before any request does. It returns warnings.
+func (w Workspace) Check(ctx context.Context) ([]string, error) {
+	return explore(ctx, w, nil, func(f *finder) ([]string, error) {
+		flagged, err := f.flagged(TableSide{})
+		if err != nil {
+			return nil, err
+		}
+		for _, db := range flagged {
+			if err := f.checkServed(ctx, db, flagged); err != nil {
+				return nil, err
+			}
+		}
+		if _, err := f.filesRoot(); err != nil {
+			return nil, err
+		}
+		if f.StateDB != "" {
+			if _, err := f.state(ctx, nil); err != nil && fault.From(err).State != fault.DatabaseLocked {
+				return nil, err
+			}
+		}
+		connections, passedOver := f.connections()
+		warnings := f.notServed(passedOver)
+		if len(flagged)+len(connections) == 0 && f.Served.Files == "" {
+			warnings = append(warnings, "there is nothing to compare; give --db FILE or --files DIR, or try --demo")
+		}
+		return warnings, nil
+	})
+}
+
+func (f *finder) checkServed(ctx context.Context, db database, all []database) error {
+	// Its owner may be writing to it just now.
+	if _, err := f.list(ctx, db); err != nil && fault.From(err).State != fault.DatabaseLocked {
+		return err
+	}
+	if slices.ContainsFunc(all, func(other database) bool { return other.name == db.name && !sameFile(other.path, db.path) }) {
+		return fault.New(fault.Usage, "two databases are called %q; give each a name under connections in sqlparity.yaml", db.name)
+	}
+	return nil
+}
+
+func (f *finder) notServed(causes []error) []string {
+	warnings := []string{}
+	for _, cause := range causes {
+		warnings = append(warnings, "not served: "+f.hidePaths(fault.From(cause).Message))
+	}
+	return warnings
+}
+
+// servedSide never tells whether something exists outside what is served.
+func (f *finder) servedSide(ctx context.Context, role string, given TableSide) (side datafile.Side, err error) {
+	name := given.Name
+	if name == "" {
+		return side, fault.New(fault.SideInvalid, "the %s is empty; name a file or a table", role)
+	}
+	if _, fileLike := datafile.FormatByName(name); fileLike && !fault.LooksLikeConnection(name) {
+		if path, found := f.servedFile(name); found {
+			given.Name = path
+			side.Name = name
+			side.File, err = given.file()
+			return side, err
+		}
+	}
+	if fault.LooksLikeConnection(name) || isPathLike(name) || serverLike.MatchString(name) && !strings.Contains(name, `"`) {
+		return side, fault.New(fault.SideInvalid, "the %s is not a table or data file that this server offers; /api/catalog lists them", role)
+	}
+	flagged, err := f.flagged(given)
+	if err != nil {
+		return side, err
+	}
+	return f.table(ctx, name, flagged)
+}
+
+// filesRoot returns the served folder with its links followed, or "" if there is none.
+func (f *finder) filesRoot() (string, error) {
+	if f.Served.Files == "" {
+		return "", nil
+	}
+	root, err := filepath.Abs(f.Served.Files)
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
+	}
+	if err == nil {
+		_, err = os.Stat(root + string(filepath.Separator) + ".")
+	}
+	if err != nil {
+		return "", fault.New(fault.FileMissing, "cannot read the folder of data files: %s; check --files", fault.FileCause(err))
+	}
+	return root, nil
+}
+
+// servedFile takes a path from the served folder, or one that leads into it as --files does.
+func (f *finder) servedFile(name string) (path string, found bool) {
+	root, _ := f.filesRoot()
+	if root == "" {
+		return "", false
+	}
+	readings := []string{name}
+	if !slices.Contains(strings.Split(filepath.ToSlash(name), "/"), "..") {
+		folder, _ := filepath.Abs(f.Served.Files)
+		absolute, _ := filepath.Abs(name)
+		if inside, err := filepath.Rel(folder, absolute); err == nil {
+			readings = append(readings, inside)
+		}
+	}
+	for _, reading := range readings {
+		if path, found = fileWithin(root, reading); found {
+			f.hidden[path] = filepath.ToSlash(filepath.Clean(reading))
+			return path, true
+		}
+	}
+	return "", false
+}
+
+// fileWithin accepts an ordinary file that is under root and not hidden, both as named and with links followed.
+func fileWithin(root, name string) (string, bool) {
+	visible := func(name string) bool {
+		return filepath.IsLocal(name) && !strings.Contains("/"+filepath.ToSlash(filepath.Clean(name)), "/.")
+	}
+	if !visible(name) {
+		return "", false
+	}
+	path := filepath.Join(root, name)
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return "", false
+	}
+	inside, _ := filepath.Rel(root, resolved)
+	info, err := os.Stat(resolved)
+	return path, visible(inside) && err == nil && info.Mode().IsRegular()
+}
+
+// maxListedFiles bounds the catalog. Files beyond it can still be named.
+const maxListedFiles = 10_000
+
+func (f *finder) servedFiles(ctx context.Context) (names []string, err error) {
+	root, err := f.filesRoot()
+	if root == "" {
+		return nil, err
+	}
+	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case len(names) == maxListedFiles:
+			return fs.SkipAll
+		case err != nil || entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		}
+		if _, fileLike := datafile.FormatByName(name); fileLike {
+			if _, found := fileWithin(root, name); found {
+				names = append(names, name)
+			}
+		}
+		return ctx.Err()
+	})
+	return names, err
+}

@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/demo"
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/report"
+	"github.com/sqlparity/sqlparity/internal/server"
+)
+
+const defaultTokenVariable = "SQLPARITY_TOKEN"
+
+type serveFlags struct {
+	options       server.Options
+	served        app.Served
+	tokenVariable string
+	demo          bool
+}
+
+func newServe(c *console) *cobra.Command {
+	f := serveFlags{options: server.Options{Limits: server.DefaultLimits, Version: version()}}
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the table diff as an HTTP API and a web page",
+		Long: `Serve GET /api/table_diff and a page for it, until Ctrl-C or SIGTERM.
+
+A request can read only the databases in --db and sqlparity.yaml, and the data
+files under --files. An address other than loopback needs a bearer token.`,
+		Example: `  # Try it on built-in data
+  sqlparity serve --demo
+
+  # Compare dev.sales.orders with prod.sales.orders, or with a file in exports/
+  sqlparity serve --db dev.duckdb --db prod.duckdb --files exports
+
+  # Stand in for SQLMesh's own server
+  sqlparity serve --db warehouse.duckdb --sqlmesh-compat`,
+		Args: cobra.NoArgs,
+	}
+	f.register(cmd.Flags())
+	cmd.RunE = c.action(func(ctx context.Context, _ []string) error { return f.run(ctx, c) })
+	return cmd
+}
+
+func (f *serveFlags) register(flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	options, limits := &f.options, &f.options.Limits
+	flags.StringArrayVar(&f.served.Databases, "db", nil, "serve this `DB`: a DuckDB file, or a connection's name (repeatable)")
+	flags.StringVar(&f.served.Files, "files", "", "serve the CSV, Parquet, JSON Lines and Excel files under `DIR`")
+	addStateFlag(flags, &options.Workspace)
+	flags.BoolVar(&f.demo, "demo", false, "serve built-in example data instead")
+	flags.StringVar(&options.Addr, "addr", "127.0.0.1:8000", "listen on `HOST:PORT`; port 0 picks a free one")
+	flags.StringVar(&f.tokenVariable, "token-env", "", "the environment `VARIABLE` that holds the bearer token (default "+defaultTokenVariable+", if set)")
+	flags.StringArrayVar(&options.Hosts, "allow-host", nil, "also answer to the host `NAME` (repeatable)")
+	flags.BoolVar(&options.SQLMeshCompat, "sqlmesh-compat", false, "answer /api/table_diff as SQLMesh does, rounding to 3 decimals")
+	flags.IntVar(&limits.Sample, "max-limit", limits.Sample, "the largest limit, `N`, that a request may ask for")
+	flags.IntVar(&limits.Concurrent, "max-concurrent", limits.Concurrent, "run up to `N` requests at once")
+	flags.IntVar(&limits.Queue, "max-queue", limits.Queue, "let up to `N` more wait for a turn, and answer the rest with 429")
+	flags.DurationVar(&limits.Timeout, "timeout", limits.Timeout, "stop a request after this `TIME`")
+	flags.StringVar(&options.Workspace.MemoryLimit, "memory-limit", "1GB", "the `SIZE` beyond which each request spills to disk")
+	addTempSchemaFlag(flags)
+}
+
+func (f *serveFlags) run(ctx context.Context, c *console) (err error) {
+	options := f.options
+	// The variable's name is not echoed, since the token itself may have been given.
+	options.Token = strings.TrimSpace(os.Getenv(cmp.Or(f.tokenVariable, defaultTokenVariable)))
+	if options.Token == "" && f.tokenVariable != "" {
+		return fault.New(fault.TokenMissing, "the environment variable that --token-env names is empty; set it to the token")
+	}
+	options.Workspace.Served = &f.served
+	if f.demo {
+		var remove func()
+		remove, err = f.useDemo(ctx, &options)
+		defer remove()
+	} else {
+		options.Workspace.Config, err = c.config()
+	}
+	if err != nil {
+		return err
+	}
+	warnings, err := options.Workspace.Check(ctx)
+	if err != nil {
+		return err
+	}
+	listening, err := server.Listen(options)
+	if err != nil {
+		return err
+	}
+	for _, warning := range warnings {
+		fmt.Fprintln(c.stderr, "warning:", report.Printable(warning))
+	}
+	fmt.Fprintln(c.stdout, "listening on", listening.URL())
+	return listening.Serve(ctx)
+}
+
+func (f *serveFlags) useDemo(ctx context.Context, options *server.Options) (remove func(), err error) {
+	if len(f.served.Databases) > 0 || f.served.Files != "" || options.Workspace.StateDB != "" {
+		return func() {}, fault.New(fault.Usage, "--demo serves its own data; leave out --db, --files and --state-db")
+	}
+	data, err := demo.Create(ctx)
+	options.Workspace.Config, f.served.Files = data.Config, data.Files
+	options.Example = &server.Example{Source: demo.Source, Target: demo.Target, On: demo.Key}
+	return data.Remove, err
+}

@@ -1,0 +1,58 @@
+// Package demo builds the example data of serve --demo: a coffee roastery in dev and in prod.
+package demo
+
+import (
+	"context"
+	_ "embed"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/atomicfile"
+	"github.com/sqlparity/sqlparity/internal/config"
+)
+
+// The comparison that shows the most.
+const (
+	Source = "dev.sales.orders"
+	Target = "prod.sales.orders"
+	Key    = "order_id"
+)
+
+//go:embed demo.sql
+var script string
+
+// Data is the demo in a temporary folder.
+type Data struct {
+	Config *config.File
+	// Files is a folder of data files.
+	Files string
+	dir   string
+}
+
+// Create builds the demo. Remove must be called even if it fails.
+func Create(ctx context.Context) (data Data, err error) {
+	if data.dir, err = os.MkdirTemp("", "sqlparity-demo-"); err == nil {
+		data.dir, err = filepath.Abs(data.dir)
+	}
+	if err == nil {
+		data.Files = filepath.Join(data.dir, "files")
+		err = os.Mkdir(data.Files, 0o700)
+	}
+	if err != nil {
+		return data, atomicfile.Unwritable(os.TempDir(), err)
+	}
+	data.Config = &config.File{
+		Connections:  map[string]string{"dev": filepath.Join(data.dir, "dev.duckdb"), "prod": filepath.Join(data.dir, "prod.duckdb")},
+		Environments: map[string]config.Environment{"dev": {Connection: "dev"}, "prod": {Connection: "prod"}},
+		Models: map[string]config.Model{
+			"sales.orders":        {Key: config.List{Key}},
+			"sales.daily_revenue": {Key: config.List{"order_date", "channel"}},
+			"roasting.batches":    {Key: config.List{"batch_id"}, IgnoreColumns: config.List{"loaded_at"}},
+		},
+	}
+	return data, run(ctx, strings.ReplaceAll(script, "$DIR", strings.ReplaceAll(filepath.ToSlash(data.dir), "'", "''")))
+}
+
+// Remove deletes all that Create wrote.
+func (d Data) Remove() { _ = os.RemoveAll(d.dir) }

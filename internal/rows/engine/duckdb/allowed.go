@@ -1,0 +1,62 @@
+//go:build cgo
+
+package duckdb
+
+import "strings"
+
+// effect is what an expression can do to the size of the values that it is given.
+type effect struct {
+	// joins adds their sizes up, and factor multiplies the result.
+	joins  bool
+	factor int
+	// replaces takes the factor from the third argument.
+	replaces bool
+}
+
+// escaping covers text that is quoted or escaped anew at each level, and arguments that are evaluated twice.
+const escaping = 4
+
+// allowedFunctions have no side effect, read nothing but their arguments and
+// the clock, and take no number that sets the size of their result.
+var allowedFunctions = byName(map[string]effect{
+	`+ - * / // % ** ^ & | << >> ~ @ ^@ ->> ~~ !~~ ~~* !~~* ~~~
+	like_escape not_like_escape ilike_escape not_ilike_escape
+	abs ceil ceiling floor round trunc sign mod pow power sqrt exp ln log log2 log10 greatest least isnan isinf isfinite
+	lower upper lcase ucase trim ltrim rtrim length len char_length character_length strlen octet_length
+	left right substr substring position strpos instr contains starts_with ends_with prefix suffix reverse strip_accents nfc_normalize ascii
+	regexp_matches regexp_full_match regexp_extract md5 sha256 hash
+	date_part datepart date_trunc datetrunc date_diff datediff date_sub age year quarter month week day dayofmonth dayofweek dayofyear isodow isoyear
+	hour minute second dayname monthname last_day epoch epoch_ms epoch_us make_date make_time make_timestamp to_timestamp strptime try_strptime timezone
+	now today get_current_timestamp
+	to_years to_quarters to_months to_weeks to_days to_hours to_minutes to_seconds to_milliseconds to_microseconds
+	list_contains array_contains list_has_any list_has_all array_length list_extract struct_extract cardinality map_contains
+	json_extract json_extract_string json_exists json_valid json_type json_array_length`: {},
+	`|| concat`:                           {joins: true},
+	`row list_value`:                      {joins: true, factor: escaping},
+	`nullif split_part strftime date_add`: {factor: escaping},
+	`replace regexp_replace`:              {replaces: true},
+})
+
+var allowedOperators = byName(map[string]effect{
+	`OPERATOR_NOT OPERATOR_IS_NULL OPERATOR_IS_NOT_NULL OPERATOR_COALESCE OPERATOR_TRY
+	COMPARE_IN COMPARE_NOT_IN ARRAY_EXTRACT ARRAY_SLICE STRUCT_EXTRACT`: {},
+	`ARRAY_CONSTRUCTOR`: {joins: true, factor: escaping},
+})
+
+// allowedTypes leaves out those whose size a cast can set, such as INT[100000].
+var allowedTypes = byName(map[string]bool{
+	`boolean bool tinyint smallint int integer bigint hugeint utinyint usmallint uinteger ubigint uhugeint int2 int4 int8
+	decimal numeric float real double float4 float8 varchar text string char bpchar uuid json blob bytea
+	date time timetz timestamp datetime timestamptz timestamp_s timestamp_ms timestamp_ns interval`: true,
+})
+
+// byName spreads each value over the names in its key.
+func byName[V any](groups map[string]V) map[string]V {
+	spread := map[string]V{}
+	for names, value := range groups {
+		for name := range strings.FieldsSeq(names) {
+			spread[name] = value
+		}
+	}
+	return spread
+}

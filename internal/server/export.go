@@ -1,0 +1,60 @@
+package server
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/atomicfile"
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+type exportParameters struct {
+	Comparison
+	Format string `query:"format" enum:"csv,parquet,jsonl" default:"csv"`
+}
+
+var exportTypes = map[string]string{"csv": "text/csv; charset=utf-8", "parquet": "application/vnd.apache.parquet", "jsonl": "application/jsonl"}
+
+// export writes the whole file first, so that a failure is an error and never a short download.
+func (s *Server) export(ctx context.Context, in *exportParameters) (_ *huma.StreamResponse, err error) {
+	dir, err := os.MkdirTemp("", "sqlparity-export-")
+	if err != nil {
+		return nil, atomicfile.Unwritable(os.TempDir(), err)
+	}
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(dir)
+		}
+	}()
+	name := "differing-rows." + in.Format
+	path := filepath.Join(dir, name)
+	result, err := s.compare(ctx, &in.Comparison, func(request *app.TableDiffRequest) { request.ExportPath, request.Options.Limit = path, 0 })
+	if err != nil {
+		return nil, err
+	}
+	if !result.Complete() && result.RowDifferences() == 0 {
+		return nil, fault.New(fault.TableUnreadable, "no row differs, but some columns could not be compared; see /api/table_diff, and leave them out with --ignore-column")
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	return &huma.StreamResponse{Body: func(response huma.Context) {
+		defer os.RemoveAll(dir)
+		defer file.Close()
+		response.SetHeader("Content-Type", exportTypes[in.Format])
+		response.SetHeader("Content-Disposition", `attachment; filename="`+name+`"`)
+		response.SetHeader("Content-Length", strconv.FormatInt(info.Size(), 10))
+		_, _ = io.Copy(response.BodyWriter(), file)
+	}}, nil
+}

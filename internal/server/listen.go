@@ -1,0 +1,84 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+)
+
+// Server answers requests on one address.
+type Server struct {
+	options  Options
+	listener net.Listener
+	// loopback is set when only this machine can connect.
+	loopback bool
+	gate     *gate
+}
+
+// Listen binds the address, unless it would be open to others with no token.
+func Listen(options Options) (*Server, error) {
+	if err := options.Limits.validate(); err != nil {
+		return nil, err
+	}
+	address, err := net.ResolveTCPAddr("tcp", options.Addr)
+	if err != nil {
+		return nil, fault.New(fault.Usage, "--addr is not an address and a port; write it like 127.0.0.1:8000")
+	}
+	s := &Server{options: options, loopback: address.IP.IsLoopback(), gate: newGate(options.Limits)}
+	if !s.loopback && options.Token == "" {
+		return nil, fault.New(fault.TokenMissing,
+			"an address other than loopback needs a bearer token; put one in the environment variable SQLPARITY_TOKEN, or name another with --token-env")
+	}
+	if host, _, _ := net.SplitHostPort(options.Addr); host != "" {
+		s.options.Hosts = append([]string{host}, options.Hosts...)
+	}
+	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
+		cause := "it is not an address of this machine, or permission was denied"
+		if errors.Is(err, syscall.EADDRINUSE) {
+			cause = "another program is using it"
+		}
+		return nil, fault.New(fault.ListenFailed, "cannot listen on port %d: %s; choose another with --addr", address.Port, cause)
+	}
+	return s, nil
+}
+
+// URL is where a client on this machine finds the server.
+func (s *Server) URL() string {
+	address := s.listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		return "http://127.0.0.1:" + strconv.Itoa(address.Port)
+	}
+	return "http://" + address.String()
+}
+
+// Serve answers until ctx ends, and then finishes the requests that it has accepted.
+func (s *Server) Serve(ctx context.Context) error {
+	limits := s.options.Limits
+	server := &http.Server{
+		Handler:        s.routes(),
+		MaxHeaderBytes: 64 << 10,
+		// No request has a body, so its headers are all there is to wait for.
+		ReadHeaderTimeout: 10 * time.Second,
+		WriteTimeout:      limits.Wait + 2*limits.Timeout + time.Minute,
+		IdleTimeout:       time.Minute,
+		// Its messages hold the addresses of clients.
+		ErrorLog: log.New(io.Discard, "", 0),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(s.listener) }()
+	select {
+	case <-failed:
+		return fault.New(fault.ListenFailed, "the system stopped passing on connections; start the server again")
+	case <-ctx.Done():
+		// The timeouts above bound the wait.
+		return server.Shutdown(context.WithoutCancel(ctx))
+	}
+}

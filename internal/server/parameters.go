@@ -1,0 +1,94 @@
+package server
+
+import (
+	"cmp"
+	"net/url"
+	"reflect"
+	"slices"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows"
+)
+
+// Comparison holds the parameters of a table diff. Huma reads embedded structs only if they are exported.
+type Comparison struct {
+	Source        string   `query:"source" required:"true" doc:"A table, a data file, or with a model an environment"`
+	Target        string   `query:"target" required:"true" doc:"A table, a data file, or with a model an environment"`
+	On            string   `query:"on" doc:"The key: id, a,b or s.a = t.b AND s.c = t.d. By default the model's key or the primary key"`
+	Model         string   `query:"model_or_snapshot" doc:"A model's name, a selector that matches one model, or a snapshot's identifier"`
+	Where         string   `query:"where" doc:"One boolean expression over the columns, applied to each side"`
+	TempSchema    string   `query:"temp_schema" doc:"Accepted and ignored: DuckDB and files need no work schema"`
+	Limit         optional `query:"limit" doc:"Rows in each of the three samples, 20 by default"`
+	Columns       []string `query:"columns,explode" doc:"Compare only these columns and the key"`
+	IgnoreColumns []string `query:"ignore_column,explode" doc:"Leave these columns out"`
+	MapColumns    []string `query:"map_column,explode" doc:"A=B pairs the source's A with the target's B"`
+	Decimals      optional `query:"decimals" doc:"Round numbers to this many places first"`
+	Tolerances    []string `query:"tolerance,explode" doc:"X, X%, COLUMN=X or COLUMN=X%: how far numbers may differ"`
+	AsText        bool     `query:"as_text" doc:"Read every CSV column as text"`
+	Separator     string   `query:"separator" doc:"The character between CSV fields, or tab"`
+	Encoding      string   `query:"encoding" doc:"The encoding of text files"`
+	Sheet         string   `query:"sheet" doc:"The Excel sheet of both sides"`
+	SourceSheet   string   `query:"source_sheet"`
+	TargetSheet   string   `query:"target_sheet"`
+}
+
+// optional is an integer parameter whose absence is not 0.
+type optional struct {
+	Value int
+	given bool
+}
+
+func (o *optional) Receiver() reflect.Value      { return reflect.ValueOf(&o.Value).Elem() }
+func (o *optional) OnParamSet(isSet bool, _ any) { o.given = isSet }
+
+func (optional) Schema(huma.Registry) *huma.Schema { return &huma.Schema{Type: huma.TypeInteger} }
+
+func (s *Server) request(c *Comparison) (app.TableDiffRequest, error) {
+	most := s.options.Limits.Sample
+	options := rows.Options{
+		On: c.On, Where: c.Where, Limit: min(rows.DefaultLimit, most),
+		Columns: c.Columns, IgnoreColumns: c.IgnoreColumns, MapColumns: c.MapColumns, Tolerances: c.Tolerances,
+	}
+	if c.Limit.given {
+		options.Limit = c.Limit.Value
+	}
+	if options.Limit > most {
+		return app.TableDiffRequest{}, fault.New(fault.Usage, "--limit is %d; give at most %d, or get every differing row from /api/table_diff/export", options.Limit, most)
+	}
+	if c.Decimals.given {
+		options.Decimals = &c.Decimals.Value
+	}
+	side := func(name, sheet string) app.TableSide {
+		return app.TableSide{Name: name, Separator: c.Separator, Encoding: c.Encoding, Sheet: cmp.Or(sheet, c.Sheet)}
+	}
+	return app.TableDiffRequest{
+		Workspace: s.options.Workspace, Source: side(c.Source, c.SourceSheet), Target: side(c.Target, c.TargetSheet),
+		Model: c.Model, Options: options, AsText: c.AsText,
+	}, nil
+}
+
+// cleanQuery refuses a query string of which a part would be dropped without a word.
+func (s *Server) cleanQuery(ctx huma.Context, next func(huma.Context)) {
+	r, w := humago.Unwrap(ctx)
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		s.refuse(w, fault.New(fault.Usage, "the query string is malformed; percent-encode each value, with %%25 for %% and %%3B for a semicolon"))
+		return
+	}
+	for name, values := range query {
+		// Huma takes a list whose first value is empty for no list.
+		query[name] = slices.DeleteFunc(values, func(value string) bool { return value == "" })
+	}
+	for _, parameter := range ctx.Operation().Parameters {
+		if parameter.Schema.Type != huma.TypeArray && len(query[parameter.Name]) > 1 {
+			s.refuse(w, fault.New(fault.Usage, "%s is given more than once; give it once", shownParameter(parameter.Name)))
+			return
+		}
+	}
+	r.URL.RawQuery = query.Encode()
+	next(ctx)
+}
