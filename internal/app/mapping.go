@@ -29,9 +29,18 @@ func assignments(flag, form string, given []string) (map[string]string, error) {
 }
 
 // mapDatabases rewrites the source alone: a target that names the source's databases does differ.
-func mapDatabases(source *schema.Database, mapping map[string]string) {
-	if len(mapping) == 0 {
+func mapDatabases(source *schema.Database, given map[string]string) {
+	if len(given) == 0 {
 		return
+	}
+	mapping, used := map[string]string{}, map[string]bool{}
+	for from, to := range given {
+		mapping[tsql.Unquote(from)] = tsql.Unquote(strings.TrimSpace(to))
+	}
+	rename := func(database string) (string, bool) {
+		to, ok := mapping[strings.ToLower(database)]
+		used[strings.ToLower(database)] = true
+		return to, ok
 	}
 	local := map[schema.Name]bool{}
 	for _, object := range source.Objects {
@@ -42,7 +51,7 @@ func mapDatabases(source *schema.Database, mapping map[string]string) {
 	for _, object := range source.Objects {
 		for _, definition := range append([]*schema.Object{object}, object.Rivals...) {
 			if module := definition.Module; module != nil {
-				module.Body = tsql.MapDatabases(module.Body, mapping, isLocal)
+				module.Body = tsql.MapDatabases(module.Body, rename, isLocal)
 			}
 		}
 		for _, from := range slices.Sorted(maps.Keys(mapping)) {
@@ -50,6 +59,11 @@ func mapDatabases(source *schema.Database, mapping map[string]string) {
 				text := fmt.Sprintf("%s names the mapped database %s inside a string, which is not rewritten.", object.Name, from)
 				source.Notes = append(source.Notes, schema.Note{Schema: object.Name.Schema, Text: text})
 			}
+		}
+	}
+	for _, from := range slices.Sorted(maps.Keys(mapping)) {
+		if !used[from] {
+			source.Notes = append(source.Notes, schema.Note{Text: "no module names the database " + from + ", so its mapping changed nothing; check its spelling."})
 		}
 	}
 }

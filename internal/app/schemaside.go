@@ -52,7 +52,9 @@ type Access struct {
 type openSide struct {
 	SchemaSide
 	role string
-	load func(context.Context) (*schema.Database, error)
+	// maybeFolder marks a/b that was taken for host/database only because there is no such folder.
+	maybeFolder bool
+	load        func(context.Context) (*schema.Database, error)
 
 	// db and workspace are set by read.
 	db        *schema.Database
@@ -61,6 +63,9 @@ type openSide struct {
 
 func (s *openSide) read(ctx context.Context) (db *schema.Database, err error) {
 	s.db, err = s.load(ctx)
+	if known := fault.From(err); err != nil && s.maybeFolder {
+		err = fault.New(known.State, "%s. The %s was taken for host/database, as there is no such folder", known.Message, s.role)
+	}
 	return s.db, err
 }
 
@@ -85,7 +90,10 @@ func (a *Access) open(role string, given SchemaSide) (*openSide, error) {
 		return s, a.openLive(s, address)
 	case err == nil:
 		return nil, fault.New(fault.SideInvalid, "the %s %q is a file; give the folder that holds the .sql files", role, s.Path)
-	case fault.LooksLikeConnection(s.Path) || hostLike.MatchString(s.Path) || !a.Offline && couldBeServer(s.Path):
+	case fault.LooksLikeConnection(s.Path) || !filepath.IsAbs(s.Path) && hostLike.MatchString(s.Path):
+		return s, a.openLive(s, s.Path)
+	case !a.Offline && couldBeServer(s.Path):
+		s.maybeFolder = true
 		return s, a.openLive(s, s.Path)
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fault.New(fault.SnapshotMissing, "the %s folder %q does not exist; give a folder of .sql files, or a snapshot", role, printablePath(s.Path))
@@ -96,7 +104,7 @@ func (a *Access) open(role string, given SchemaSide) (*openSide, error) {
 }
 
 // hostLike matches a first path element such as sql.example.com, db01,1433 or user:secret@db01.
-var hostLike = regexp.MustCompile(`^(?:[^/\\]*[,@;]|[^/\\]{2,}:|[\w-]+(?:\.[\w-]+){2,}(?:[/\\]|$))`)
+var hostLike = regexp.MustCompile(`@|^(?:[^/\\]*[,;]|[^/\\]{2,}:|[\w-]+(?:\.[\w-]+){2,}(?:[/\\]|$))`)
 
 // couldBeServer takes a/b for host/database unless there is a folder a, in which b was mistyped.
 func couldBeServer(path string) bool {
@@ -108,7 +116,11 @@ func couldBeServer(path string) bool {
 
 // printablePath hides a first part that is no folder, as it may be a host.
 func printablePath(path string) string {
-	if at := strings.IndexAny(path, `/\`); at > 0 && filepath.VolumeName(path) == "" {
+	at := strings.IndexAny(path, `/\`)
+	if at < 0 && strings.Contains(path, ".") {
+		return "..."
+	}
+	if at > 0 && filepath.VolumeName(path) == "" {
 		if _, err := os.Stat(path[:at]); err != nil {
 			return "..." + path[at:]
 		}

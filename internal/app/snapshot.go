@@ -33,7 +33,8 @@ func TakeSnapshot(ctx context.Context, request SnapshotRequest) (*Snapshot, erro
 	if err != nil {
 		return nil, err
 	}
-	if err := snapshot.CheckOutput(request.Out); err != nil {
+	existing, err := snapshot.CheckOutput(request.Out)
+	if err != nil {
 		return nil, err
 	}
 	now := time.Now().UTC().Format(time.RFC3339)
@@ -41,8 +42,12 @@ func TakeSnapshot(ctx context.Context, request SnapshotRequest) (*Snapshot, erro
 	if err != nil {
 		return nil, err
 	}
-	if side.vacant() && !request.AllowEmpty {
+	// An empty database in place of a full one is more often the wrong one than an emptied one.
+	if (side.vacant() || db.Empty() && existing.Files > 0) && !request.AllowEmpty {
 		return nil, side.emptyError(false)
+	}
+	if was := existing.Database; was != "" && was != db.Settings.Database {
+		db.Notes = append(db.Notes, schema.Note{Text: "this replaces a snapshot of another database, " + was + "."})
 	}
 	db.Settings.Environment = cmp.Or(request.Side.Environment, db.Settings.Environment)
 	// A copy of a snapshot is as old as the original.

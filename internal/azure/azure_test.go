@@ -94,6 +94,7 @@ func TestAnswersThatAreNotLists(t *testing.T) {
 		"bad token":            {"/workspaces", 1, 401, "", "fabric_forbidden: "},
 		"its list is denied":   {"/warehouses", 1, 403, "", "fabric_forbidden: "},
 		"other list is denied": {"/sqlDatabases", 1, 403, "", "wh.test Sales"},
+		"a page is gone":       {"/workspaces", 1, 200, `{"value": [], "continuationToken": "gone"}`, "connection_failed: a later page"},
 		"redirect":             {"/workspaces", 1, 302, "", "connection_failed: "},
 		"a proxy's page":       {"/workspaces", 1, 200, "<html>", "connection_failed: "},
 		"foreign next page":    {"/workspaces", 1, 200, `{"value": [], "continuationUri": "` + elsewhere.URL + `"}`, "connection_failed: "},

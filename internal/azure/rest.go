@@ -64,7 +64,9 @@ func (c *Client) list(ctx context.Context, path string) ([]entry, error) {
 	for address := first; !seen[address] && len(seen) < 10000; {
 		seen[address] = true
 		var p page
-		if err := c.get(ctx, address, &p); err != nil {
+		if err := c.get(ctx, address, &p); errors.Is(err, errNotFound) && address != first {
+			return nil, fault.New(fault.ConnectionFailed, "a later page of a list from the Fabric API was not found; try again")
+		} else if err != nil {
 			return nil, err
 		}
 		all = append(all, p.Value...)
@@ -153,6 +155,8 @@ func statusError(status int) error {
 		return fault.New(fault.FabricForbidden, "the Fabric API refused the token (HTTP 401); it must be unexpired and for %s, which is not the SQL token", Fabric.url)
 	case http.StatusForbidden:
 		return fault.New(fault.FabricForbidden, "the Fabric API denied access (HTTP 403); ask for the workspace's Viewer role, or give the side as host/database")
+	case http.StatusBadRequest:
+		return fault.New(fault.FabricForbidden, "the Fabric API would not list a kind of item (HTTP 400); give the side as host/database")
 	case http.StatusNotFound:
 		return errNotFound
 	case http.StatusTooManyRequests:

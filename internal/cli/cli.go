@@ -38,6 +38,10 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		// Parsing may have stopped before it reached --json.
 		c.json = c.json || slices.Contains(args, "--json")
 		cause := strings.Join(strings.Fields(fault.ScrubArguments(err.Error(), args)), " ")
+		// The rest of an unknown -p may be a password.
+		if strings.HasPrefix(cause, "unknown shorthand") {
+			cause, _, _ = strings.Cut(cause, " in -")
+		}
 		err = fault.New(fault.Usage, "%s; see '%s --help'", cause, cmd.CommandPath())
 	}
 	c.fail(fault.From(err))

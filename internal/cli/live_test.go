@@ -56,11 +56,6 @@ func sqlServerWith(t *testing.T, script string) database {
 	return startDatabase(t, tdstest.Config{Platform: schema.SQLServer}, folderWith(t, script))
 }
 
-func folderWith(t *testing.T, script string) string {
-	t.Helper()
-	return writeFolder(t, t.TempDir(), files{"a.sql": script})
-}
-
 func (d database) side() string { return d.Addr() + "/" + d.name }
 
 func (d database) url(password string) string {
@@ -198,11 +193,17 @@ func TestWhatCannotBeSeenIsNeverDropped(t *testing.T) {
 		return d
 	}
 	const view = "(SELECT object_id FROM sys.objects WHERE name = 'v')"
+	reticent := sqlServerWith(t, script)
+	reticent.FailQueries("sys.database_permissions", 15871)
+	silent := sqlServerWith(t, script)
+	silent.FailQueries("fn_my_permissions", 208)
 	for want, d := range map[string]database{
+		"would not say whether":  reticent,
+		"would not say what":     silent,
 		"it is encrypted":        edited("UPDATE sys.sql_modules SET definition = NULL WHERE object_id = " + view),
 		"would be taken for GO":  edited("UPDATE sys.sql_modules SET definition = definition || e'\\nGO\\n' WHERE object_id = " + view),
 		"lacks VIEW DEFINITION":  startDatabase(t, tdstest.Config{Platform: schema.SQLServer, NoViewDefinition: true}, folder),
-		"denied VIEW DEFINITION": edited("DELETE FROM sys.objects WHERE name = 'p'; INSERT INTO sys.database_permissions (class, major_id, minor_id, grantee_principal_id, permission_name, state) VALUES (1, 1, 0, 0, 'VIEW DEFINITION', 'D')"),
+		"denied VIEW DEFINITION": edited("DELETE FROM sys.objects WHERE name = 'p'; INSERT INTO sys.database_permissions (class, major_id, minor_id, grantee_principal_id, permission_name, state) VALUES (1, 987654, 0, 0, 'VIEW DEFINITION', 'D')"),
 	} {
 		snapshot := t.TempDir()
 		if takeSnapshot(t, d.side(), snapshot, trusting(t, d)).Complete {
@@ -215,6 +216,28 @@ func TestWhatCannotBeSeenIsNeverDropped(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestHistoryTablesAreNotDifferences(t *testing.T) {
+	temporal := func(history string) database {
+		d := sqlServerWith(t, "CREATE TABLE lot (id int) CREATE TABLE "+history+" (id int)")
+		d.Exec("UPDATE sys.tables SET temporal_type = 2, history_table_id = (SELECT object_id FROM sys.objects WHERE name = '" + history + "') WHERE name = 'lot'")
+		return d
+	}
+	dev, prod, snapshot := temporal("History_111"), temporal("History_222"), t.TempDir()
+	takeSnapshot(t, prod.side(), snapshot, trusting(t, prod))
+	for _, source := range []string{dev.side(), folderWith(t, "CREATE TABLE lot (id int) WITH (SYSTEM_VERSIONING = ON)")} {
+		for _, target := range []string{prod.side(), snapshot} {
+			expectText(t, "changes", "", runSchema(t, "compare", source, target, trusting(t, dev, prod)).changes())
+		}
+	}
+}
+
+func TestSnapshotOfAServer(t *testing.T) {
+	d, empty, out := sqlServerWith(t, "CREATE PROC p AS SELECT '$(Lake)' AS n"), sqlServerWith(t, ""), t.TempDir()
+	takeSnapshot(t, d.side(), out, trusting(t, d))
+	expectContains(t, failWith(t, "side_invalid", "snapshot", empty.side(), "--out", out, trusting(t, empty)), "--allow-empty")
+	expectText(t, "its text has no variables", "", runSchema(t, "compare", d.side(), out, "--var=Lake=x", trusting(t, d)).changes())
 }
 
 func TestRefusedDetailsAreSaid(t *testing.T) {
@@ -350,6 +373,10 @@ func TestNoSecretLeaves(t *testing.T) {
 		{"connection_failed", good.Addr() + "/Other"},
 		{"connection_failed", asleep.side(), "--connect-timeout=1"},
 		{"connection_failed", plaintext.side()},
+		{"side_invalid", "sqlserver://" + plaintext.side() + "?encrypt=false"},
+		{"side_invalid", "reader/" + plantedPassword + "@" + plantedHost},
+		{"snapshot_missing", plantedHost + ".corp"},
+		{"usage", good.side(), "-p" + plantedPassword},
 		{"query_failed", refusing.side()},
 		{"query_failed", dropping.side()},
 		{"query_failed", hanging.side(), "--query-timeout=1"},

@@ -19,6 +19,7 @@ import (
 var realCases = []string{
 	"column-changes", "constraints-on-dropped-column", "drop-order", "drop-tables-that-refer-to-each-other", "header-spelling",
 	"kind-differs", "order-across-kinds", "reference-in-values", "star-view-is-refreshed", "type-synonyms", "whitespace-that-matters",
+	"warehouse-nullable-column", "numeric-is-not-decimal",
 }
 
 // TestRealServer creates a target, runs deploy.sql on it, and expects no difference after.
@@ -31,17 +32,45 @@ func TestRealServer(t *testing.T) {
 	t.Run("example", func(t *testing.T) {
 		promote(t, scratchDatabase(t, address), "../../examples/warehouse/dev", "../../examples/warehouse/prod")
 	})
+	t.Run("live to live", func(t *testing.T) {
+		source, target := scratchDatabase(t, address), scratchDatabase(t, address)
+		source.run(t, `CREATE TABLE farm (id int IDENTITY(10, 5) CONSTRAINT farm_key PRIMARY KEY, name nvarchar(40) NOT NULL DEFAULT N'crème')
+CREATE TABLE lot (farm int CONSTRAINT lot_farm REFERENCES farm (id) ON DELETE CASCADE, kg decimal(6, 2) CONSTRAINT positive CHECK (kg > 0))
+CREATE INDEX by_kg ON lot (kg)`)
+		target.run(t, runSchema(t, "compare", source.url, target.url).script)
+		expectText(t, "changes after the script", "", runSchema(t, "compare", source.url, target.url).changes())
+		target.run(t, `INSERT INTO farm DEFAULT VALUES
+INSERT INTO lot VALUES (10, 1)
+DELETE FROM farm WHERE name = N'crème'
+IF EXISTS (SELECT 1 FROM lot) THROW 50000, 'the seed, the default or the foreign key was lost', 1`)
+	})
+	t.Run("guard", func(t *testing.T) {
+		compared, other := scratchDatabase(t, address), scratchDatabase(t, address)
+		guard, _, _ := strings.Cut(runSchema(t, "compare", "../../examples/warehouse/dev", compared.url).script, "\nGO\n")
+		if _, err := other.conn.ExecContext(t.Context(), guard); err == nil || !strings.Contains(err.Error(), "another database") {
+			t.Errorf("got %v", err)
+		}
+	})
 	for _, name := range realCases {
 		t.Run(name, func(t *testing.T) {
 			archive, err := txtar.ParseFile(filepath.Join("testdata", "schema", name+".txtar"))
 			if err != nil {
 				t.Fatal(err)
 			}
+			db := scratchDatabase(t, address)
+			for i, file := range archive.Files {
+				if db.babelfish {
+					archive.Files[i].Data = sevenDigits.ReplaceAll(file.Data, []byte("datetime2(6)"))
+				}
+			}
 			folders := foldersOf(archive)
-			promote(t, scratchDatabase(t, address), writeFolder(t, t.TempDir(), folders["source"]), writeFolder(t, t.TempDir(), folders["target"]))
+			promote(t, db, writeFolder(t, t.TempDir(), folders["source"]), writeFolder(t, t.TempDir(), folders["target"]))
 		})
 	}
 }
+
+// Babelfish keeps six digits of a second.
+var sevenDigits = regexp.MustCompile(`(?i)datetime2(?:\(7\))?`)
 
 func promote(t *testing.T, db *realDatabase, source, target string) {
 	t.Helper()
@@ -54,7 +83,11 @@ func promote(t *testing.T, db *realDatabase, source, target string) {
 		if entries, _ := os.ReadDir(wanted); len(entries) == 0 {
 			compare[1] = writeFolder(t, t.TempDir(), files{"a.sql": "CREATE SCHEMA dbo"})
 		}
-		expectText(t, "changes after the script", "", runSchema(t, compare...).changes())
+		after := runSchema(t, compare...)
+		// Babelfish drops the comments that end a view.
+		if !db.babelfish || after.Counts.Total > after.Counts.Cosmetic || !after.Complete {
+			expectText(t, "changes after the script", "", after.changes())
+		}
 	}
 }
 
@@ -84,10 +117,14 @@ func scratchDatabase(t *testing.T, address string) *realDatabase {
 	}
 	db.babelfish = strings.Contains(version, "Babelfish")
 
+	if db.babelfish {
+		db.run(t, "EXEC sp_babelfish_configure 'escape_hatch_rowversion', 'ignore'\nGO\nEXEC sp_babelfish_configure 'escape_hatch_session_settings', 'ignore'")
+	}
+
 	name := "sqlparity_" + strings.ToLower(rand.Text()[:10])
 	db.run(t, "CREATE DATABASE "+name+"\nGO\nUSE "+name+"\nGO\n")
 	t.Cleanup(func() {
-		for _, statement := range []string{"USE master", "DROP DATABASE " + name} {
+		for _, statement := range []string{"SET NOEXEC OFF", "USE master", "DROP DATABASE " + name} {
 			if _, err := db.conn.ExecContext(context.WithoutCancel(t.Context()), statement); err != nil {
 				t.Logf("%s: %v", statement, err)
 			}
@@ -113,7 +150,13 @@ func (db *realDatabase) run(t *testing.T, script string) {
 			statements = []string{"DROP " + header[1] + " IF EXISTS " + header[2], strings.Replace(batch, "CREATE OR ALTER", "CREATE", 1)}
 		}
 		for _, statement := range statements {
-			if _, err := db.conn.ExecContext(t.Context(), statement+"\n"); err != nil {
+			switch _, err := db.conn.ExecContext(t.Context(), statement+"\n"); {
+			case err == nil:
+			case db.babelfish && (strings.Contains(statement, "DROP CONSTRAINT [DF_") || strings.Contains(statement, "DROP INDEX")):
+				// It lists defaults and indexes under names that it does not know, and drops them with the column.
+			case db.babelfish && strings.Contains(err.Error(), "not currently supported in Babelfish"):
+				t.Skip(err)
+			default:
 				t.Fatalf("%v, in:\n%s", err, statement)
 			}
 		}

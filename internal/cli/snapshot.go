@@ -31,7 +31,7 @@ func newSnapshot(c *console) *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVar(&request.Out, "out", "", "write into `DIR`, which must be new, empty or a snapshot")
 	flags.StringVar(&request.Side.Environment, "environment", "", "call the side `LABEL`, such as prod")
-	flags.BoolVar(&request.AllowEmpty, "allow-empty", false, "accept a folder with no object")
+	flags.BoolVar(&request.AllowEmpty, "allow-empty", false, "accept a side with no object")
 	addVariableFlag(flags, &request.Access)
 	c.addJSONFlag(cmd)
 	addConnectionFlags(flags, &request.Access, &request.Side.Identity)
@@ -43,6 +43,7 @@ func newSnapshot(c *console) *cobra.Command {
 		if request.Access.Config, err = c.config(); err != nil {
 			return err
 		}
+		request.Access.Variables = withDefaults(request.Access.Variables, request.Access.Config.Schema.Vars)
 		request.Side.Path = args[0]
 		taken, err := app.TakeSnapshot(ctx, request)
 		if err != nil {

@@ -23,6 +23,11 @@ func takeSnapshot(t *testing.T, side, out string, flags ...string) report.Snapsh
 	return body
 }
 
+func folderWith(t *testing.T, script string) string {
+	t.Helper()
+	return writeFolder(t, t.TempDir(), files{"a.sql": script})
+}
+
 func snapshotOf(t *testing.T, content files) string {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "snapshot")
@@ -116,6 +121,14 @@ func TestSnapshotsOfRandomSchemasReadBack(t *testing.T) {
 	})
 }
 
+func TestSnapshotKeepsDoubtsAndVariables(t *testing.T) {
+	const script = "CREATE SCHEMA s AUTHORIZATION dbo; CREATE TABLE [$(Zone)].t (a s.Undefined, b AS a * 2)\nGO\nSELECT 1 AS n INTO copied"
+	out := snapshotOf(t, files{"a.sql": script})
+	expectText(t, "same", "", runSchema(t, "diff", folderWith(t, script), out, "--var=Zone=stg").changes())
+	expectText(t, "script", firstDeployment(t, folderWith(t, script)), firstDeployment(t, out))
+	expectText(t, "other", "unknown object dbo.copied\nincomplete\n", runSchema(t, "diff", folderWith(t, strings.Replace(script, "1 AS", "2 AS", 1)), out).changes())
+}
+
 func TestCoopSnapshot(t *testing.T) {
 	folders := storedFolders(t, "coop.txtar")
 	repo := writeFolder(t, t.TempDir(), folders["repo"])
@@ -142,6 +155,11 @@ func TestCoopSnapshot(t *testing.T) {
 		if got := runSchema(t, "diff", coop(limit...), repo); got.Counts.Drop != 0 || got.Complete {
 			t.Errorf("%s: a partial snapshot gave:\n%s", limit[1], got.changes())
 		}
+	}
+	lost := coop()
+	writeFolder(t, lost, files{"manifest.json": ""})
+	if got := runSchema(t, "diff", lost, repo); got.Counts.Drop != 0 || got.Complete {
+		t.Errorf("a snapshot without its manifest gave:\n%s", got.changes())
 	}
 	for _, path := range []string{"mill/Gone.sql", "../outside.sql", "/etc/hostname", "README.md"} {
 		failWith(t, "snapshot_incomplete", "diff", coop("mill/Margin.sql", path), repo)

@@ -4,6 +4,7 @@ package mssql
 
 import (
 	"cmp"
+	"maps"
 	"net"
 	"net/url"
 	"regexp"
@@ -43,7 +44,7 @@ func NewAddress(server, database string) (Address, bool) {
 }
 
 // A database name with these in it is more likely the tail of a connection string, and must not be printed.
-var notADatabase = regexp.MustCompile(`[;=]|\?.*=`)
+var notADatabase = regexp.MustCompile(`[;=@]`)
 
 func (a Address) valid() bool {
 	port, err := strconv.ParseUint(cmp.Or(a.port, "1433"), 10, 16)
@@ -89,9 +90,7 @@ func (a Address) dsn(options Options) string {
 		"encrypt":  {"true"},
 		"app name": {"sqlparity"},
 	}
-	for key, values := range a.parameters {
-		query[key] = values
-	}
+	maps.Copy(query, a.parameters)
 	query.Set("database", a.Database)
 	// The driver's log would print what this package withholds.
 	query.Del("log")

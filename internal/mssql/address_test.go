@@ -23,6 +23,7 @@ func TestAddresses(t *testing.T) {
 		"db.test/":                             "",
 		"db.test,99999/Sales":                  "",
 		"a/b/c":                                "",
+		"me/pass@db":                           "",
 		"me:pass@db/Sales":                     "",
 		"db/Sales;Password=x":                  "",
 		"sqlserver://me:p@db":                  "",

@@ -85,13 +85,13 @@ func loginCause(err error, address Address) string {
 func networkCause(err error) string {
 	text := err.Error()
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
-		return "has a host name that was not found; check its spelling, or the path if a folder was meant"
+		return "has a host name that was not found; check its spelling"
 	}
 	switch {
 	case strings.Contains(text, "x509:"), strings.Contains(text, "certificate"):
 		return "has a certificate that could not be verified; give its authority with --tls-ca, or accept the risk with --trust-server-certificate"
 	case strings.Contains(text, "does not support encryption"):
-		return "does not offer encryption; turn it on there, or accept the risk with encrypt=false in a sqlserver:// URL"
+		return "does not offer encryption; turn it on there, or accept the risk with a SQL login and encrypt=false in a sqlserver:// URL"
 	case strings.Contains(text, "federated authentication"):
 		return "does not take Entra tokens; give a SQL login in a sqlserver:// URL or a named connection"
 	case strings.Contains(text, "no instance matching"), strings.Contains(text, "Sql Server Browser"):

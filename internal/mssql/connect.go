@@ -95,8 +95,8 @@ func newConnector(address Address, options Options) (*driver.Connector, error) {
 	if address.HasLogin() {
 		return driver.NewConnectorConfig(config), nil
 	}
-	if config.Encryption == msdsn.EncryptionDisabled {
-		return nil, fault.New(fault.SideInvalid, "the URL of %s turns encryption off, and a token is never sent in the clear; remove encrypt=disable", options.Role)
+	if config.Encryption != msdsn.EncryptionRequired && config.Encryption != msdsn.EncryptionStrict {
+		return nil, fault.New(fault.SideInvalid, "the URL of %s does not require encryption, and a token is never sent in the clear; remove its encrypt parameter", options.Role)
 	}
 	// Of the driver's two token exchanges, this is the one known to work on Fabric.
 	// The server's suggestions of where to get a token are not followed.

@@ -109,7 +109,7 @@ func requestNotes(c *app.Comparison) []string {
 		notes = append(notes, "Filter: neither side has a schema named "+strings.Join(c.UnmatchedSchemas, " or ")+".")
 	}
 	if mapped := c.Request.MapDatabases; len(mapped) > 0 {
-		notes = append(notes, "Databases were mapped in the source's modules: "+strings.Join(mapped, ", ")+".")
+		notes = append(notes, "Database mapping, for the source's modules: "+strings.Join(mapped, ", ")+".")
 	}
 	if in := c.Request.RecreateIn; len(in) > 0 {
 		notes = append(notes, "Changed tables are dropped and created, without their rows, in: "+strings.Join(in, ", ")+".")
@@ -117,7 +117,9 @@ func requestNotes(c *app.Comparison) []string {
 	if c.IgnoreColumnOrder {
 		notes = append(notes, "Column order was ignored, as --ignore-column-order asks.")
 	}
-	if from := c.Source.Settings.Platform; from != "" && from != c.Settings.Platform {
+	if own := c.Target.Settings.Platform; own != "" && own != c.Settings.Platform {
+		notes = append(notes, fmt.Sprintf("The target says it is a %s, but --target-kind has the script written for a %s.", own.Abilities().Title, c.Plan.Target.Title))
+	} else if from := c.Source.Settings.Platform; from != "" && from != c.Settings.Platform {
 		notes = append(notes, fmt.Sprintf("The source is for %s, but the script is for %s; --target-kind changes that.", from.Abilities().Title, c.Plan.Target.Title))
 	}
 	return notes

@@ -26,6 +26,8 @@ type Database struct {
 	// Live is set if it was read from a server just now, and TakenAt if it is a snapshot.
 	Live    bool
 	TakenAt string
+	// FromFiles is set if its text was written by people, also by way of a snapshot.
+	FromFiles bool
 	// ColumnsOnly is set if the side gives computed columns and alias types as plain types.
 	ColumnsOnly bool
 	// EmptySchemasUnknown is set if it lists only the schemas that hold an object.
@@ -106,8 +108,8 @@ type Other struct {
 type Possible struct {
 	Name Name
 	At   Location
-	// Text is the unread statement, where there is one to set beside the other side's.
-	Text string
+	// Digest stands for the unread statement, where there is one to set beside the other side's.
+	Digest string
 }
 
 // Note is a sentence for the report.

@@ -1,5 +1,7 @@
 package schema
 
+import "strings"
+
 // Table is a table's definition. Only Columns is compared.
 type Table struct {
 	Columns []Column
@@ -7,8 +9,9 @@ type Table struct {
 	External bool
 	// Period is the text of a PERIOD FOR SYSTEM_TIME item.
 	Period string
-	// History is the history table of a temporal one.
-	History Name
+	// Versioned marks a temporal table. History is its history table, unless the engine is left to name that.
+	Versioned bool
+	History   Name
 	// Options is the text after the column list, such as WITH (...) or ON [PRIMARY].
 	Options string
 }
@@ -143,6 +146,15 @@ type Constraint struct {
 
 // IsKey reports whether other tables' foreign keys can rest on it.
 func (c *Constraint) IsKey() bool { return c.Kind == PrimaryKey || c.Kind == Unique }
+
+// Enforced returns Text without a final NOT ENFORCED, and whether it had none.
+func (c *Constraint) Enforced() (text string, enforced bool) {
+	const suffix = " NOT ENFORCED"
+	if at := len(c.Text) - len(suffix); at > 0 && strings.EqualFold(c.Text[at:], suffix) {
+		return c.Text[:at], false
+	}
+	return c.Text, true
+}
 
 // Describe names the constraint in a sentence.
 func (c *Constraint) Describe() string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"regexp"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
 )
@@ -36,6 +37,9 @@ func (r *reader) readTypes(ctx context.Context) (map[int64]schema.Type, error) {
 	})
 }
 
+// graphColumn matches the columns that the engine adds to a node or an edge, under names that differ in each database.
+var graphColumn = regexp.MustCompile(`^(?:graph_id|\$node_id|\$edge_id|\$?(?:from|to)(?:_obj)?_id)_[0-9A-F]{32}$`)
+
 type columnRow struct {
 	columnID
 	name                                      string
@@ -60,12 +64,16 @@ func (r *reader) readColumns(ctx context.Context) error {
 		if object == nil {
 			return
 		}
+		if object.Table == nil {
+			object.Table = &schema.Table{}
+		}
+		if graphColumn.MatchString(c.name) {
+			omit(object, "the columns of a graph table")
+			return
+		}
 		columnType, known := types[c.typeID]
 		if !known {
 			object.Problem = &schema.Problem{Reason: "the login cannot see the type of column " + c.name}
-		}
-		if object.Table == nil {
-			object.Table = &schema.Table{}
 		}
 		vectors = vectors || columnType == schema.Type{Name: "vector"}
 		r.columns[c.columnID] = len(object.Table.Columns)
@@ -87,11 +95,14 @@ func (r *reader) newColumn(c columnRow, columnType schema.Type) schema.Column {
 	} else if c.collation.String != r.dataCollation && columnType.Schema == "" {
 		column.Collation = c.collation.String
 	}
-	for i, has := range []bool{c.sparse.Bool, c.identity.Bool, c.row.Bool} {
-		if keyword := []string{"SPARSE", "IDENTITY", "ROWGUIDCOL"}[i]; has {
+	attribute := func(has sql.NullBool, keyword string) {
+		if has.Bool {
 			column.Attributes = append(column.Attributes, schema.Attribute{Keyword: keyword, Text: keyword})
 		}
 	}
+	attribute(c.sparse, "SPARSE")
+	attribute(c.identity, "IDENTITY")
+	attribute(c.row, "ROWGUIDCOL")
 	return column
 }
 

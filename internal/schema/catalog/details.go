@@ -18,8 +18,8 @@ type detail struct {
 
 // readDetails records a refused query as something unknown, since the comparison stands without it.
 func (r *reader) readDetails(ctx context.Context) error {
-	indexes := r.newIndexes()
-	foreignKeys := r.newForeignKeys()
+	indexes := &indexes{reader: r, systemNamed: map[namedIn]bool{}}
+	foreignKeys := &foreignKeys{reader: r}
 	details := []detail{indexes.detail(), foreignKeys.detail(), r.masks()}
 	if r.can.FullCatalog {
 		details = append(details, r.seeds(), r.expressions(), r.defaults(), r.checks(), indexes.systemNames(), r.specialTables())
@@ -151,10 +151,14 @@ func (r *reader) specialTables() detail {
 		if kept := r.objects[history.Int64]; history.Valid && kept != nil {
 			object.Table.History = kept.Name
 		}
-		for i, has := range []bool{temporal.Int64 == systemVersioned, inMemory.Bool, external.Bool} {
-			if has {
-				omit(object, []string{"system versioning", "memory optimisation", "an external location"}[i])
-			}
+		if object.Table.Versioned = temporal.Int64 == systemVersioned; object.Table.Versioned {
+			omit(object, "system versioning")
+		}
+		if inMemory.Bool {
+			omit(object, "memory optimisation")
+		}
+		if external.Bool {
+			omit(object, "an external location")
 		}
 	}}
 }

@@ -29,8 +29,6 @@ type foreignKeys struct {
 	list []*foreignKey
 }
 
-func (r *reader) newForeignKeys() *foreignKeys { return &foreignKeys{reader: r} }
-
 func (f *foreignKeys) detail() detail {
 	var id int64
 	var name string

@@ -43,8 +43,6 @@ type namedIn struct {
 	name   string
 }
 
-func (r *reader) newIndexes() *indexes { return &indexes{reader: r, systemNamed: map[namedIn]bool{}} }
-
 func (x *indexes) detail() detail {
 	var row index
 	var column sql.NullString

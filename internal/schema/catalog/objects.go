@@ -75,11 +75,13 @@ func (r *reader) readModules(ctx context.Context) error {
 			return
 		}
 		*object = *tsql.ParseStored(object.Kind, object.Name, schema.Location{}, definition.String)
-		for i, setting := range []sql.NullBool{ansiNulls, quotedIdentifier} {
+		saved := func(setting sql.NullBool, option string) {
 			if object.Module != nil && setting.Valid && !setting.Bool {
-				object.Module.OptionsOff = append(object.Module.OptionsOff, []string{"ANSI_NULLS", "QUOTED_IDENTIFIER"}[i])
+				object.Module.OptionsOff = append(object.Module.OptionsOff, option)
 			}
 		}
+		saved(ansiNulls, "ANSI_NULLS")
+		saved(quotedIdentifier, "QUOTED_IDENTIFIER")
 	})
 }
 

@@ -17,6 +17,9 @@ const serverQuery = `SELECT CAST(SERVERPROPERTY('EngineEdition') AS int),
 // Azure SQL and contained databases can match names by a collation other than their data's.
 const casingQuery = `SELECT name FROM sys.schemas WHERE name = N'DBO'`
 
+// catalogCollations stand for that other collation, of which only the casing is known.
+var catalogCollations = map[schema.Casing]string{schema.IgnoreCase: "CATALOG_CI", schema.MatchCase: "CATALOG_CS"}
+
 func (r *reader) readServer(ctx context.Context) error {
 	var engine sql.NullInt64
 	var edition, collation, name sql.NullString
@@ -35,7 +38,7 @@ func (r *reader) readServer(ctx context.Context) error {
 	casing := schema.MatchCase
 	err := r.session.Query(ctx, "its schemas", casingQuery, []any{&name}, func() { casing = schema.IgnoreCase })
 	if casing != r.db.Settings.Casing() {
-		r.db.Settings.Collation = map[schema.Casing]string{schema.IgnoreCase: "CI", schema.MatchCase: "CS"}[casing]
+		r.db.Settings.Collation = catalogCollations[casing]
 	}
 	return err
 }
@@ -63,11 +66,11 @@ func platformOf(engine int64, edition string) (platform schema.Platform, sure bo
 
 const permissionsQuery = `SELECT permission_name FROM sys.fn_my_permissions(NULL, 'DATABASE')`
 
-// The owner is a member of public too, but no DENY applies to it.
+// A DENY matters if what it is on cannot be seen. Asking whom it is for would need functions that Fabric lacks.
 const deniedQuery = `SELECT p.permission_name FROM sys.database_permissions AS p
-JOIN sys.database_principals AS who ON who.principal_id = p.grantee_principal_id
-WHERE p.state = 'D' AND p.permission_name IN ('VIEW DEFINITION', 'CONTROL') AND DATABASE_PRINCIPAL_ID() <> 1
-	AND (who.principal_id = DATABASE_PRINCIPAL_ID() OR IS_MEMBER(who.name) = 1)`
+WHERE p.state = 'D' AND p.permission_name IN ('VIEW DEFINITION', 'CONTROL') AND (
+	p.class = 1 AND p.major_id > 0 AND NOT EXISTS (SELECT 1 FROM sys.objects AS o WHERE o.object_id = p.major_id)
+	OR p.class = 3 AND NOT EXISTS (SELECT 1 FROM sys.objects AS o WHERE o.schema_id = p.major_id))`
 
 // readVisibility matters because the catalog leaves out, with no error, what the login may not see.
 func (r *reader) readVisibility(ctx context.Context) error {
@@ -78,8 +81,7 @@ func (r *reader) readVisibility(ctx context.Context) error {
 	case err != nil:
 		return err
 	case !ran:
-		r.gap("the server would not say what the login may see, so objects may be hidden from it")
-		return nil
+		return r.readOwnership(ctx)
 	case !slices.Contains(granted, "VIEW DEFINITION") && !slices.Contains(granted, "CONTROL"):
 		r.gap("the login lacks VIEW DEFINITION on the database, so objects may be hidden from it; grant that permission")
 		return nil
@@ -89,7 +91,19 @@ func (r *reader) readVisibility(ctx context.Context) error {
 	if denied {
 		r.gap("the login is denied VIEW DEFINITION or CONTROL on something, which is therefore hidden from it; use another login")
 	} else if !ran {
-		r.note("the server would not say whether single objects are denied to the login; any such object would seem absent.")
+		r.gap("the server would not say whether any object is denied to the login, so some may be hidden from it")
+	}
+	return err
+}
+
+const ownerQuery = `SELECT CASE WHEN USER_NAME() = N'dbo' THEN 1 ELSE IS_MEMBER('db_owner') END`
+
+// readOwnership is for a server that will not list permissions. An owner sees everything.
+func (r *reader) readOwnership(ctx context.Context) error {
+	var owner sql.NullInt64
+	_, err := r.optional(ctx, "the login's roles", ownerQuery, []any{&owner}, func() {})
+	if owner.Int64 != 1 {
+		r.gap("the server would not say what the login may see, so objects may be hidden from it")
 	}
 	return err
 }

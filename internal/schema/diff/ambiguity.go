@@ -31,7 +31,7 @@ func (r *Result) index(db *schema.Database) Side {
 // unreadAlike finds the names that both sides create by statements that are not read, and not the same.
 func (r *Result) unreadAlike(key schema.Name) *Change {
 	source, target := r.Source.possible[key], r.Target.possible[key]
-	if key.Name == "" || source.Text == "" || target.Text == "" || sameText(source.Text, target.Text) {
+	if key.Name == "" || source.Digest == "" || target.Digest == "" || source.Digest == target.Digest {
 		return nil
 	}
 	return &Change{Kind: schema.KindUnknown, Name: source.Name, Action: Unknown, Details: []string{

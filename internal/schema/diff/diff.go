@@ -22,6 +22,8 @@ func Compare(source, target *schema.Database, options Options) *Result {
 			both[key] = nil
 		}
 	}
+	r.leaveOutHistories(both, r.Source, r.Target)
+	r.leaveOutHistories(both, r.Target, r.Source)
 	var objects []*Change
 	for _, key := range sortedKeys(both) {
 		if change := r.compareName(key); change != nil {

@@ -163,3 +163,18 @@ func (r *Result) uncertainColumns(change *Change) []string {
 	}
 	return doubts
 }
+
+// leaveOutHistories passes over a history table that only one side names, when
+// both have its temporal table. The engine names it differently in each database.
+func (r *Result) leaveOutHistories(names map[schema.Name]*schema.Object, has, lacks Side) {
+	for _, object := range has.Objects {
+		if object.Table == nil || object.Table.History.Name == "" {
+			continue
+		}
+		history, partner := r.Casing.Key(object.Table.History), lacks.ByName[r.Casing.Key(object.Name)]
+		if has.ByName[history] != nil && lacks.ByName[history] == nil && partner != nil && partner.Table != nil && partner.Table.Versioned {
+			delete(names, history)
+			r.note("In %s, %s is the history of %s, and is compared only through that table.", has.Label, object.Table.History, object.Name)
+		}
+	}
+}

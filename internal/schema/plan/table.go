@@ -59,6 +59,9 @@ func (p *planner) addConstraints(first *node, when phase, constraints []schema.C
 		step := Step{Op: AddConstraint, Change: first.step.Change, Object: object, Constraints: []schema.Constraint{constraint}}
 		n := p.add(when, step)
 		n.after(last, required)
+		if _, enforced := constraint.Enforced(); !enforced && p.target.EnforcedKeys {
+			n.warn(Unscripted, "%s is not enforced in %s, but a %s will enforce it", constraint.Describe(), p.Source.Label, p.target.Title)
+		}
 		n.link = func() {
 			p.claimNames(n)
 			p.linkUses(n, object, p.source.parts(object, nil, step.Constraints, ""))

@@ -1,6 +1,10 @@
 package script
 
-import "github.com/sqlparity/sqlparity/internal/schema"
+import (
+	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/schema"
+)
 
 // Table writes CREATE TABLE with the constraints that were declared inside it, and leaves no clause out.
 func Table(object *schema.Object) string {
@@ -15,14 +19,14 @@ func Table(object *schema.Object) string {
 
 // Additions writes the statements that add the rest of an object's constraints and indexes.
 func Additions(object *schema.Object) string {
-	text := ""
+	var text strings.Builder
 	for _, constraint := range object.Constraints {
 		if constraint.Placement == schema.OwnStatement {
-			text += verbatim.addConstraint(object, constraint) + "\n"
+			text.WriteString(verbatim.addConstraint(object, constraint) + "\n")
 		}
 	}
-	return text
+	return text.String()
 }
 
 // verbatim is a dialect that refuses nothing, and so rewrites nothing.
-var verbatim = dialect{schema.SQLServer.Abilities()}
+var verbatim = dialect{can: schema.SQLServer.Abilities(), verbatim: true}

@@ -34,7 +34,7 @@ type Stats struct {
 
 // Write renders the plan for a comparison.
 func Write(result *diff.Result, p *plan.Plan) Script {
-	w := &writer{dialect: dialect{p.Target}}
+	w := &writer{dialect: dialect{can: p.Target}}
 	w.preamble(result, p)
 	w.steps(p.Live)
 	if len(p.Held) > 0 {

@@ -10,7 +10,11 @@ import (
 )
 
 // dialect writes statements in the forms that a target accepts.
-type dialect struct{ can schema.Abilities }
+type dialect struct {
+	can schema.Abilities
+	// verbatim keeps every clause as it was, whatever can says.
+	verbatim bool
+}
 
 func (d dialect) statement(step *plan.Step) string {
 	switch step.Op {

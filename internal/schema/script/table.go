@@ -68,7 +68,7 @@ func (d dialect) column(column *schema.Column, constraints []schema.Constraint) 
 		parts = append(parts, string(column.Nullability))
 	}
 	for _, constraint := range constraints {
-		parts = append(parts, named(constraint), constraint.Text)
+		parts = append(parts, named(constraint), d.clause(constraint))
 	}
 	return phrase(parts...)
 }
@@ -89,8 +89,18 @@ func named(constraint schema.Constraint) string {
 	return "CONSTRAINT " + tsql.QuoteName(constraint.Name)
 }
 
+// clause is a constraint's text without what only a Warehouse takes.
+func (d dialect) clause(c schema.Constraint) string {
+	if d.verbatim {
+		return c.Text
+	}
+	text, _ := c.Enforced()
+	return text
+}
+
 // tableConstraint writes a constraint apart from any column.
 func (d dialect) tableConstraint(c schema.Constraint) string {
+	c.Text = d.clause(c)
 	switch {
 	case c.Kind == schema.ForeignKey && !d.can.EnforcedKeys:
 		return phrase(named(c), "FOREIGN KEY", tsql.QuoteList(c.Columns), "REFERENCES", tsql.Quote(c.References), tsql.QuoteList(c.ReferencedColumns), "NOT ENFORCED")

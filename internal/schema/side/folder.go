@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -15,6 +16,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/charset"
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/snapshot"
 	"github.com/sqlparity/sqlparity/internal/schema/tsql"
 )
 
@@ -30,8 +32,9 @@ type Folder struct {
 // script is one parsed file.
 type script struct {
 	// path is relative to the folder, with forward slashes.
-	path     string
-	encoding charset.Encoding
+	path         string
+	encoding     charset.Encoding
+	fromSnapshot bool
 	*tsql.File
 }
 
@@ -55,7 +58,13 @@ func (f Folder) Read(ctx context.Context) (*schema.Database, error) {
 		return nil, err
 	}
 
-	db := &schema.Database{Gaps: found.gaps}
+	db := &schema.Database{FromFiles: true, Gaps: found.gaps}
+	if i := slices.IndexFunc(scripts, func(s script) bool { return s.fromSnapshot }); i >= 0 {
+		db.Gaps = append(db.Gaps, schema.Problem{
+			At:     schema.Location{File: scripts[i].path},
+			Reason: "this file is from a snapshot whose manifest.json is missing or damaged, so what that skipped is not known; take it again",
+		})
+	}
 	found.settle(db)
 	noteFiles(db, scripts, found.ignored)
 	if len(found.snapshots) > 0 {
@@ -72,13 +81,13 @@ func (f Folder) readScript(path string) script {
 	case errors.Is(err, charset.ErrMalformed):
 		before, _, _ := strings.Cut(text, "\ufffd")
 		reason := "this is not valid " + string(encoding) + "; save the file as UTF-8"
-		return script{path, encoding, tsql.Salvage(text, schema.Problem{At: tsql.Locate(path, text, len(before)), Reason: reason})}
+		return script{path, encoding, snapshot.IsObjectFile(text), tsql.Salvage(text, schema.Problem{At: tsql.Locate(path, text, len(before)), Reason: reason})}
 	case err != nil:
-		return script{path, encoding, &tsql.File{Gaps: []schema.Problem{unreadable(path, err)}}}
+		return script{path, encoding, snapshot.IsObjectFile(text), &tsql.File{Gaps: []schema.Problem{unreadable(path, err)}}}
 	case strings.Contains(text, "\x00"):
-		return script{path, encoding, tsql.Salvage(text, schema.Problem{At: at, Reason: "the file holds zero bytes, so it is not text; save it as UTF-8"})}
+		return script{path, encoding, snapshot.IsObjectFile(text), tsql.Salvage(text, schema.Problem{At: at, Reason: "the file holds zero bytes, so it is not text; save it as UTF-8"})}
 	}
-	return script{path, encoding, tsql.Parse(path, tsql.FillVariables(text, f.Variables))}
+	return script{path, encoding, snapshot.IsObjectFile(text), tsql.Parse(path, tsql.FillVariables(text, f.Variables))}
 }
 
 func readText(path string) (string, charset.Encoding, error) {

@@ -42,13 +42,19 @@ func newLayout(db *schema.Database, takenAt string) *layout {
 	l.manifest = manifest{
 		Coop: true, SchemaVersion: 1, TakenAt: takenAt, IdentityColumns: !slices.Contains(db.Unknown, identity),
 		Files: []string{}, Skipped: []string{}, Unavailable: []string{},
-		Own: &extension{FormatVersion: formatVersion, Collation: db.Settings.Collation, ColumnsOnly: db.ColumnsOnly, Unknown: db.Unknown},
+		Own: &extension{
+			FormatVersion: formatVersion, Collation: db.Settings.Collation, ColumnsOnly: db.ColumnsOnly, FromFiles: db.FromFiles,
+			Unknown: db.Unknown, Owners: map[string]string{},
+		},
 	}
 	l.Target.Database, l.Target.Environment, l.Target.Kind = db.Settings.Database, db.Settings.Environment, string(db.Settings.Platform)
 	if !db.EmptySchemasUnknown {
 		l.Schemas = []string{schema.DefaultSchema}
 		for _, s := range db.Schemas {
 			l.Schemas = append(l.Schemas, s.Name)
+			if s.Owner != "" {
+				l.Own.Owners[s.Name] = s.Owner
+			}
 		}
 		slices.Sort(l.Schemas)
 	}
@@ -64,7 +70,7 @@ func newLayout(db *schema.Database, takenAt string) *layout {
 		l.Own.Others = append(l.Own.Others, entry{Kind: other.Kind, Schema: other.Name.Schema, Name: other.Name.Name})
 	}
 	for _, possible := range db.Possible {
-		l.Own.Possible = append(l.Own.Possible, entry{Schema: possible.Name.Schema, Name: possible.Name.Name})
+		l.Own.Possible = append(l.Own.Possible, entry{Schema: possible.Name.Schema, Name: possible.Name.Name, Digest: possible.Digest})
 	}
 	slices.Sort(l.Files)
 	slices.Sort(l.Own.Files)
@@ -99,17 +105,25 @@ func (l *layout) add(object *schema.Object) {
 	if details != "" {
 		e.Details = l.ownFile(object.Name, ".details.sql", details)
 	}
-	if e.File != "" || e.Details != "" || len(e.Omitted)+len(e.OptionsOff) > 0 {
+	if table := object.Table; table != nil && table.History.Name != "" {
+		e.History = &[2]string{table.History.Schema, table.History.Name}
+	}
+	if e.File != "" || e.History != nil || e.Details != "" || len(e.Omitted)+len(e.OptionsOff) > 0 {
 		l.Own.Objects = append(l.Own.Objects, e)
 	}
 }
 
 func (l *layout) count(kind schema.Kind) {
-	counts := &l.Objects
-	*map[schema.Kind]*int{
-		schema.KindTable: &counts.Tables, schema.KindView: &counts.Views,
-		schema.KindProcedure: &counts.Procedures, schema.KindFunction: &counts.Functions,
-	}[kind]++
+	switch kind {
+	case schema.KindTable:
+		l.Objects.Tables++
+	case schema.KindView:
+		l.Objects.Views++
+	case schema.KindProcedure:
+		l.Objects.Procedures++
+	default:
+		l.Objects.Functions++
+	}
 }
 
 // columnsOnly is a table as coop writes it: names, types, IDENTITY and nullability.
@@ -118,8 +132,10 @@ func columnsOnly(object *schema.Object) *schema.Object {
 	for _, column := range object.Table.Columns {
 		plain := schema.Column{Name: column.Name, Type: column.Type, Nullability: column.Nullability}
 		plain.Type.XMLSchema = ""
+		// Coop passes over a line that lacks a type or a nullability, and would take the column for absent.
+		plain.Nullability = cmp.Or(plain.Nullability, schema.Null)
 		if column.Type.Name == "" {
-			plain.Computed, plain.Nullability = column.Computed, schema.NullUnknown
+			plain.Type.Name = "AS " + column.Computed
 		}
 		if column.Has("IDENTITY") {
 			plain.Attributes = []schema.Attribute{{Keyword: "IDENTITY", Text: "IDENTITY"}}

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"unicode/utf16"
 
 	"github.com/sqlparity/sqlparity/internal/charset"
@@ -64,11 +65,14 @@ type extension struct {
 	// Files are those in ownDir.
 	Files         []string `json:"files,omitempty"`
 	FormatVersion int      `json:"format_version"`
-	Gaps          []string `json:"gaps,omitempty"`
-	Objects       []entry  `json:"objects,omitempty"`
-	Others        []entry  `json:"others,omitempty"`
-	Possible      []entry  `json:"possible,omitempty"`
-	Unknown       []string `json:"unknown,omitempty"`
+	// FromFiles is set if the side was a folder, whose $(NAME) are variables and not just text.
+	FromFiles bool              `json:"from_files,omitempty"`
+	Gaps      []string          `json:"gaps,omitempty"`
+	Objects   []entry           `json:"objects,omitempty"`
+	Others    []entry           `json:"others,omitempty"`
+	Owners    map[string]string `json:"owners,omitempty"`
+	Possible  []entry           `json:"possible,omitempty"`
+	Unknown   []string          `json:"unknown,omitempty"`
 	// Writing is set from the start of a refresh to its end.
 	Writing bool `json:"writing,omitempty"`
 }
@@ -77,13 +81,17 @@ type extension struct {
 type entry struct {
 	// Details is a file with the clauses and indexes that coop's form leaves out.
 	Details string `json:"details,omitempty"`
+	// Digest is that of a Possible.
+	Digest string `json:"digest,omitempty"`
 	// File is in coop's form, for an object whose name coop skips.
-	File       string   `json:"file,omitempty"`
-	Kind       string   `json:"kind,omitempty"`
-	Name       string   `json:"name"`
-	Omitted    []string `json:"omitted,omitempty"`
-	OptionsOff []string `json:"options_off,omitempty"`
-	Schema     string   `json:"schema"`
+	File string `json:"file,omitempty"`
+	// History is the schema and name of a temporal table's history table.
+	History    *[2]string `json:"history,omitempty"`
+	Kind       string     `json:"kind,omitempty"`
+	Name       string     `json:"name"`
+	Omitted    []string   `json:"omitted,omitempty"`
+	OptionsOff []string   `json:"options_off,omitempty"`
+	Schema     string     `json:"schema"`
 	// Unread says why there is no definition.
 	Unread string `json:"unread,omitempty"`
 }
@@ -102,8 +110,11 @@ func Claims(dir string) bool {
 	if json.Unmarshal([]byte(text), &marker) == nil {
 		return marker["coop_catalog_snapshot"] == true
 	}
-	return bytes.Contains([]byte(text), []byte(`"coop_catalog_snapshot"`))
+	return strings.Contains(text, `"coop_catalog_snapshot"`)
 }
+
+// IsObjectFile reports whether text is a file from a snapshot.
+func IsObjectFile(text string) bool { return strings.HasPrefix(text, headerStart) }
 
 // encode writes ASCII with a two-space indent, as coop does, so that either tool's refresh makes a small diff.
 func (m *manifest) encode() []byte {

@@ -1,12 +1,12 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io/fs"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/charset"
@@ -23,7 +23,7 @@ type reader struct {
 	byName    map[schema.Name]*schema.Object
 }
 
-// Read returns the model in a snapshot of either tool's. Variables fill $(NAME), by NAME in lower case.
+// Read returns the model in a snapshot of either tool's. If it is of a folder, variables fill $(NAME), by NAME in lower case.
 func Read(ctx context.Context, dir string, variables map[string]string) (*schema.Database, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -52,11 +52,35 @@ func Read(ctx context.Context, dir string, variables map[string]string) (*schema
 		return nil, r.incomplete("it was refreshed while it was read")
 	}
 	for _, name := range r.Schemas {
-		r.db.Schemas = append(r.db.Schemas, schema.Schema{Name: name})
+		found := schema.Schema{Name: name}
+		if r.Own != nil {
+			found.Owner = r.Own.Owners[name]
+		}
+		r.db.Schemas = append(r.db.Schemas, found)
 	}
+	r.fillNames()
 	r.db.EmptySchemasUnknown = r.Schemas == nil
 	r.db.InferSchemas()
 	return r.db, nil
+}
+
+// fillNames does for names what was done for text.
+func (r *reader) fillNames() {
+	fill := func(name *string) {
+		quoted := tsql.FillVariables(tsql.QuoteName(*name), r.variables)
+		*name = strings.ReplaceAll(quoted[1:len(quoted)-1], "]]", "]")
+	}
+	for i := range r.db.Schemas {
+		fill(&r.db.Schemas[i].Name)
+	}
+	for _, object := range r.db.Objects {
+		fill(&object.Name.Schema)
+		fill(&object.Name.Name)
+	}
+	for i := range r.db.Others {
+		fill(&r.db.Others[i].Name.Schema)
+		fill(&r.db.Others[i].Name.Name)
+	}
 }
 
 func (r *reader) incomplete(cause string) error {
@@ -96,15 +120,15 @@ func (r *reader) readManifest() (text string, err error) {
 			r.root.Name(), versioned.Own.FormatVersion, formatVersion)
 	}
 	if json.Unmarshal([]byte(text), &r.manifest) != nil || r.Files == nil {
-		return "", r.incomplete("its manifest is damaged")
+		return "", fault.New(fault.SnapshotIncomplete, "the manifest of the snapshot %s is damaged; restore it from version control, or delete the folder and take it again", r.root.Name())
 	}
 	if r.Own != nil && r.Own.Writing {
 		return "", r.incomplete("its last refresh did not finish")
 	}
-	r.db.TakenAt = r.TakenAt
-	if r.TakenAt == "" {
-		r.db.TakenAt = "an unknown time"
+	if r.db.FromFiles = r.Own != nil && r.Own.FromFiles; !r.db.FromFiles {
+		r.variables = nil
 	}
+	r.db.TakenAt = cmp.Or(r.TakenAt, "an unknown time")
 	r.db.Settings = schema.Settings{Environment: r.Target.Environment, Database: r.Target.Database}
 	if platform := schema.Platform(r.Target.Kind); platform.Known() {
 		r.db.Settings.Platform, r.db.Settings.Origin = platform, "the snapshot"
@@ -166,81 +190,3 @@ func (r *reader) unread(kind schema.Kind, name schema.Name, reason string) {
 }
 
 func (r *reader) gap(reason string) { r.db.Gaps = append(r.db.Gaps, schema.Problem{Reason: reason}) }
-
-func (r *reader) readExtension() error {
-	own := r.Own
-	r.db.Settings.Collation, r.db.ColumnsOnly, r.db.Unknown = own.Collation, own.ColumnsOnly, own.Unknown
-	for _, gap := range own.Gaps {
-		r.gap("when the snapshot was taken, " + gap)
-	}
-	for _, e := range own.Others {
-		r.db.Others = append(r.db.Others, schema.Other{Kind: e.Kind, Name: e.name()})
-	}
-	for _, e := range own.Possible {
-		r.db.Possible = append(r.db.Possible, schema.Possible{Name: e.name(), At: schema.Location{File: manifestName}})
-	}
-	for _, e := range own.Objects {
-		if err := r.readEntry(e); err != nil {
-			return err
-		}
-	}
-	// Whatever else the manifest admits to holds for us too.
-	if len(own.Gaps) == 0 {
-		r.truncation()
-	}
-	r.skipped()
-	return nil
-}
-
-func (r *reader) readEntry(e entry) error {
-	name := e.name()
-	if e.Unread != "" && r.byName[name] == nil {
-		r.unread(schema.Kind(e.Kind), name, "when the snapshot was taken, "+e.Unread)
-	}
-	if e.File != "" {
-		if err := r.readObject(e.File, &name); err != nil {
-			return err
-		}
-	}
-	object := r.byName[name]
-	if object == nil || object.Problem != nil {
-		return nil
-	}
-	object.Omitted = e.Omitted
-	if object.Module != nil {
-		object.Module.OptionsOff = slices.DeleteFunc(e.OptionsOff, func(option string) bool { return !tsql.IsSavedOption(option) })
-	}
-	if e.Details == "" {
-		return nil
-	}
-	text, err := r.text(e.Details)
-	if err == nil {
-		addDetails(object, tsql.Parse(e.Details, tsql.FillVariables(text, r.variables)))
-	}
-	return err
-}
-
-// addDetails trusts coop's file for all that is compared, since that is the one people read.
-func addDetails(object *schema.Object, details *tsql.File) {
-	if object.Table != nil {
-		whole := onlyTable(details, object.Name, object.At)
-		if whole.Table == nil || !slices.EqualFunc(whole.Table.Columns, object.Table.Columns, func(a, b schema.Column) bool { return a.Name == b.Name }) {
-			object.Omitted = append(object.Omitted, "clauses that no longer fit its columns")
-			return
-		}
-		for i, listed := range object.Table.Columns {
-			column := &whole.Table.Columns[i]
-			listed.Type.XMLSchema = column.Type.XMLSchema
-			if listed.Computed == "" {
-				column.Type, column.Nullability = listed.Type, listed.Nullability
-			}
-			if column.Computed == "()" {
-				column.Computed = schema.Unreadable
-			}
-		}
-		object.Table, object.Constraints = whole.Table, whole.Constraints
-	}
-	for _, addition := range details.Additions {
-		object.Constraints = append(object.Constraints, addition.Constraint)
-	}
-}

@@ -30,10 +30,19 @@ type Written struct {
 	Changed, Removed int
 }
 
+// Existing describes what a refresh would replace.
+type Existing struct {
+	Database string
+	Files    int
+}
+
 // CheckOutput refuses a path that holds anything but a snapshot. It touches nothing.
-func CheckOutput(dir string) error {
-	_, err := previous(dir)
-	return err
+func CheckOutput(dir string) (Existing, error) {
+	old, err := previous(dir)
+	if err != nil {
+		return Existing{}, err
+	}
+	return Existing{old.Target.Database, len(old.allFiles())}, nil
 }
 
 // previous returns the manifest of the snapshot in dir, or an empty one if dir is missing or empty.

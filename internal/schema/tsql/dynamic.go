@@ -1,6 +1,8 @@
 package tsql
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -110,10 +112,11 @@ func (p *parser) builtStatements() {
 		if p.toks[i].kind != tokString {
 			continue
 		}
-		text := p.toks[i].value()
+		pieces := []string{p.toks[i].value()}
 		for ; i+2 < len(p.toks) && p.toks[i+1].is("+") && p.toks[i+2].kind == tokString; i += 2 {
-			text += p.toks[i+2].value()
+			pieces = append(pieces, p.toks[i+2].value())
 		}
+		text := strings.Join(pieces, "")
 		if !looseHeader.MatchString(text) {
 			continue
 		}
@@ -149,6 +152,19 @@ func (p *parser) selectInto(start int) {
 
 func (p *parser) possible(name schema.Name, at token, text string) {
 	if !temporary(name) {
-		p.file.Possible = append(p.file.Possible, schema.Possible{Name: name, At: p.locate(at.pos), Text: text})
+		p.file.Possible = append(p.file.Possible, schema.Possible{Name: name, At: p.locate(at.pos), Digest: digest(text)})
 	}
+}
+
+// digest is equal for texts with the same tokens. It can be stored where the text, which may hold a secret, cannot.
+func digest(text string) string {
+	if text == "" {
+		return ""
+	}
+	hash := sha256.New()
+	statement, _ := split(lineEndings.Replace(text))
+	for _, t := range statement {
+		fmt.Fprintf(hash, "%q", t.text)
+	}
+	return fmt.Sprintf("%.16x", hash.Sum(nil))
 }

@@ -34,3 +34,11 @@ func QuoteList(names []string) string {
 	}
 	return "(" + strings.Join(quoted, ", ") + ")"
 }
+
+// Unquote returns the name that a person typed, with or without brackets or double quotes.
+func Unquote(typed string) string {
+	if parsed := code(typed); len(parsed) == 1 && parsed[0].kind == tokQuoted {
+		return parsed[0].value()
+	}
+	return typed
+}

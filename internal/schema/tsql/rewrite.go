@@ -40,19 +40,20 @@ func FillVariables(text string, values map[string]string) string {
 	return out.String() + text[done:]
 }
 
-// MapDatabases rewrites the database in three-part names, by its name in lower
-// case. isLocal tells schema.table.column from database.schema.object.
-func MapDatabases(body string, mapping map[string]string, isLocal func(schema.Name) bool) string {
+// MapDatabases rewrites the database in three-part names that rename accepts.
+// isLocal tells schema.table.column from database.schema.object.
+func MapDatabases(body string, rename func(string) (string, bool), isLocal func(schema.Name) bool) string {
 	var out strings.Builder
 	done := 0
 	for _, at := range scanUses(body, schema.IgnoreCase).databases {
-		to, ok := mapping[strings.ToLower(at.value())]
-		if !ok || !at.certain && isLocal(schema.Name{Schema: at.value(), Name: at.rest[0]}) {
+		if !at.certain && isLocal(schema.Name{Schema: at.value(), Name: at.rest[0]}) {
 			continue
 		}
-		out.WriteString(body[done:at.pos])
-		out.WriteString(quoteLike(at.token, to))
-		done = at.end()
+		if to, ok := rename(at.value()); ok {
+			out.WriteString(body[done:at.pos])
+			out.WriteString(quoteLike(at.token, to))
+			done = at.end()
+		}
 	}
 	return out.String() + body[done:]
 }

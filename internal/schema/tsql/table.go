@@ -65,6 +65,7 @@ func (c *cursor) tableOptions(table *schema.Table) {
 	}
 	table.Options = c.textFrom(start)
 	for options := (cursor{toks: c.toks[start:c.i]}); !options.done(); options.next() {
+		table.Versioned = table.Versioned || options.at("SYSTEM_VERSIONING", "=", "ON")
 		if options.accept("HISTORY_TABLE", "=") {
 			table.History = qualify(options.dottedName("a table name"), schema.DefaultSchema)
 		}
