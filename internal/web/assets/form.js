@@ -88,11 +88,20 @@ export function chooser(catalog, submit) {
     key.input.placeholder = found.key === null ? "default" : found.key.join(", ") || "none: whole rows";
   }
 
+  // A key that was picked for other tables would only bring an error.
+  async function changeSide() {
+    const picked = key.input.value;
+    const offered = () => splitList(picked).every((name) => columns.shared.some(({ value }) => value === name));
+    const wasOffered = offered();
+    await lookUpColumns();
+    if (wasOffered && !offered() && columns.all.length > 0 && key.input.value === picked) key.input.value = "";
+  }
+
   modes.addEventListener("change", () => {
-    source.input.value = target.input.value = "";
+    source.input.value = target.input.value = key.input.value = "";
     showMode();
   });
-  for (const { input } of [model, source, target]) input.addEventListener("change", lookUpColumns);
+  for (const { input } of [model, source, target]) input.addEventListener("change", changeSide);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     submit(read());

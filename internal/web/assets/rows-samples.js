@@ -6,8 +6,6 @@ import { tag } from "./verdict.js";
 import { counted, thousands } from "./words.js";
 
 const rowsAtOnce = 50;
-// The width that a column is taken to need, in pixels.
-const usualColumnWidth = 130;
 
 /**
  * The changed pairs, or those of them that differ in the opened column.
@@ -26,7 +24,8 @@ export function changedRows(view, opened, open) {
   const few = [...leading, ...rest.filter((at) => differing.has(at))];
 
   const body = el("div");
-  const everyColumn = el("input", { type: "checkbox", id: "every-column", checked: positions.length * usualColumnWidth < byId("result").clientWidth });
+  // Unchanged columns give context, but must not push a changed one out of sight.
+  const everyColumn = el("input", { type: "checkbox", id: "every-column", checked: roughWidth(view, rows) < byId("result").clientWidth });
   const draw = () => fill(body, pairsTable(view, rows, everyColumn.checked ? [...leading, ...rest] : few));
   everyColumn.addEventListener("change", draw);
   if (rows.length > 0) draw();
@@ -59,6 +58,18 @@ export function oneSidedRows(view, role) {
   ]);
   card.classList.add("sided", role);
   return card;
+}
+
+/**
+ * Estimates the pixels that all the columns would take, without the cost of laying them out.
+ * @param {RowsView} view
+ * @param {ChangedRow[]} rows
+ */
+function roughWidth(view, rows) {
+  const [perCharacter, padding, sideLabels] = [7.5, 28, 90];
+  const widths = view.columns.map((column, at) => Math.max(columnName(column).length,
+    ...rows.slice(0, rowsAtOnce).flatMap((row) => roles.map((role) => row[role][at]?.length ?? 0))));
+  return widths.reduce((sum, width) => sum + width * perCharacter + padding, sideLabels);
 }
 
 /**

@@ -11,8 +11,11 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
 // Tab is one page. Its methods wait for what they need, and end the test if it does not come.
@@ -30,6 +33,13 @@ func run[T any](tab *Tab, action chromedp.Action[T]) T {
 		tab.t.Fatal(err)
 	}
 	return value
+}
+
+func call[P any](tab *Tab, command cdp.Command[P, cdp.Empty], params P) {
+	tab.t.Helper()
+	run(tab, func(ctx context.Context, target *chromedp.Target) (cdp.Empty, error) {
+		return cdp.Call(ctx, target, command, params)
+	})
 }
 
 // await evaluates an expression at each frame until it equals want or patience ends, and returns its last value.
@@ -64,11 +74,17 @@ func (tab *Tab) Eval(expression string) string {
 	return run(tab, chromedp.Evaluate[string]("String("+expression+")"))
 }
 
+// text is the start of what the page says, for a failure's message.
+func (tab *Tab) text() string {
+	tab.t.Helper()
+	return tab.Eval(`document.body.innerText.replace(/\s+/g, " ").slice(0, 1500)`)
+}
+
 // Until waits for a condition, written in JavaScript.
 func (tab *Tab) Until(condition string) {
 	tab.t.Helper()
 	if !await(tab, "Boolean("+condition+")", true) {
-		tab.t.Fatalf("this never held: %s\nThe page reads:\n%s", condition, tab.Eval("document.body.innerText"))
+		tab.t.Fatalf("this never held: %s\nThe page reads:\n%s", condition, tab.text())
 	}
 }
 
@@ -77,7 +93,7 @@ func (tab *Tab) Expect(selector string, want ...string) {
 	tab.t.Helper()
 	texts := "[...document.querySelectorAll(" + literal(selector) + ")].map((e) => e.localName === 'input' ? e.value : e.textContent)"
 	if got := await(tab, texts, append([]string{}, want...)); !slices.Equal(got, want) {
-		tab.t.Fatalf("%s holds %q, want %q\nThe page reads:\n%s", selector, got, want, tab.Eval("document.body.innerText"))
+		tab.t.Fatalf("%s holds %q, want %q\nThe page reads:\n%s", selector, got, want, tab.text())
 	}
 }
 
@@ -85,7 +101,7 @@ func (tab *Tab) Expect(selector string, want ...string) {
 func (tab *Tab) Count(selector string, want int) {
 	tab.t.Helper()
 	if got := await(tab, "document.querySelectorAll("+literal(selector)+").length", want); got != want {
-		tab.t.Fatalf("%d elements match %s, want %d\nThe page reads:\n%s", got, selector, want, tab.Eval("document.body.innerText"))
+		tab.t.Fatalf("%d elements match %s, want %d\nThe page reads:\n%s", got, selector, want, tab.text())
 	}
 }
 
@@ -116,18 +132,24 @@ func (tab *Tab) Click(selector string) {
 // Type sends keys to whatever has the focus.
 func (tab *Tab) Type(keys string) {
 	tab.t.Helper()
-	run(tab, chromedp.KeyEvent(keys))
+	for _, key := range keys {
+		events := kb.Encode(key)
+		// chromedp sends the character apart from the press, and a page's preventDefault would not stop it.
+		if len(events) == 3 {
+			events[0].Text = events[1].Text
+			events = slices.Delete(events, 1, 2)
+		}
+		for _, event := range events {
+			call(tab, input.DispatchKeyEvent, *event)
+		}
+	}
 }
 
 // Emulate sets the window's width and the system's colour scheme.
 func (tab *Tab) Emulate(width int64, scheme string) {
 	tab.t.Helper()
 	run(tab, chromedp.EmulateViewport(width, 900))
-	run(tab, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
-		return err
-	}))
+	call(tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 	tab.Until(fmt.Sprintf(`innerWidth === %d && matchMedia("(prefers-color-scheme: %s)").matches`, width, scheme))
 }
 
@@ -156,6 +178,6 @@ func (tab *Tab) Download(selector string) string {
 			return string(content)
 		}
 	}
-	tab.t.Fatalf("nothing was saved. The page reads:\n%s", tab.Eval("document.body.innerText"))
+	tab.t.Fatalf("nothing was saved. The page reads:\n%s", tab.text())
 	return ""
 }
