@@ -3,6 +3,8 @@ package atomicfile
 
 import (
 	"crypto/rand"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -27,7 +29,7 @@ func WriteAll(dir string, files ...File) error {
 		path := filepath.Join(dir, file.Name)
 		drafts[i] = draftFor(path)
 		defer os.Remove(drafts[i])
-		if err := os.WriteFile(drafts[i], file.Data, 0o666); err != nil {
+		if err := os.WriteFile(drafts[i], file.Data, modeOf(path)); err != nil {
 			return Unwritable(path, err)
 		}
 	}
@@ -43,7 +45,9 @@ func WriteAll(dir string, files ...File) error {
 // path if it succeeds. An error from write is returned as it is.
 func Create(path string, write func(draft string) error) error {
 	draft := draftFor(path)
-	if err := os.WriteFile(draft, nil, 0o666); err != nil {
+	if err := os.WriteFile(draft, nil, modeOf(path)); errors.Is(err, fs.ErrNotExist) {
+		return Unwritable("into the folder "+filepath.Dir(path), err)
+	} else if err != nil {
 		return Unwritable(path, err)
 	}
 	defer os.Remove(draft)
@@ -51,6 +55,14 @@ func Create(path string, write func(draft string) error) error {
 		return err
 	}
 	return publish(draft, path)
+}
+
+// modeOf keeps a file that its owner made private from being replaced by a readable one.
+func modeOf(path string) fs.FileMode {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		return info.Mode().Perm() | 0o600
+	}
+	return 0o666
 }
 
 func draftFor(path string) string {

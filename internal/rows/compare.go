@@ -79,6 +79,9 @@ func (c *comparer) planColumns() {
 			r.Target.OnlyColumns = append(r.Target.OnlyColumns, present(slot.Target)...)
 		}
 	}
+	if r.Key == nil && len(c.plan.keys) > manyKeyParts {
+		c.plan.packKeys()
+	}
 	if len(c.plan.keys) == 0 {
 		// Unequal constants as the key leave every row unpaired.
 		c.plan.keys = []plannedColumn{{Pair{none, none}, Comparison{Source: "0", Target: "1"}}}
@@ -108,7 +111,14 @@ func (c *comparer) planShared(pair Pair) {
 		r.Compared = append(r.Compared, ComparedColumn{Pair: pair, Pairing: true})
 		return
 	}
-	comparison, obstacle := c.compare(pair, c.scope.leniency(pair))
+	leniency := c.scope.leniency(pair)
+	if leniency != (Leniency{}) && (source.SomeNumbers || target.SomeNumbers) && source.Kind == Text && target.Kind == Text {
+		c.warn("column %q has values that are not numbers, so all of it was compared as text, with no rounding or tolerance", source.Name)
+	}
+	if (source.Kind == Text) != (target.Kind == Text) && strings.Contains(strings.ToLower(r.Where), strings.ToLower(source.Name)) {
+		c.warn("column %q is text on one side only, so the filter may choose different rows on each; cast it in the filter", source.Name)
+	}
+	comparison, obstacle := c.compare(pair, leniency)
 	switch {
 	case obstacle != "":
 		r.NotCompared = append(r.NotCompared, pair)

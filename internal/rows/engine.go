@@ -39,6 +39,8 @@ type Column struct {
 	// Inferred marks a type that was worked out from the values of a file.
 	// It is never reported as a difference.
 	Inferred bool
+	// SomeNumbers marks a file's column that is text only because some of its values are not numbers.
+	SomeNumbers bool
 	// Lossy says why the engine cannot read the values exactly, if it cannot.
 	Lossy string
 }

@@ -55,6 +55,18 @@ func newPlan(dialect Dialect, source, target Table) plan {
 	}
 }
 
+// manyKeyParts is where planning a join by each column on its own starts to cost more than running it.
+const manyKeyParts = 32
+
+// packKeys makes one key of the columns of a wide table that has none of its own.
+func (p *plan) packKeys() {
+	var source, target []string
+	for _, key := range p.keys {
+		source, target = append(source, key.Comparison.Source), append(target, key.Comparison.Target)
+	}
+	p.keys = []plannedColumn{{Pair{none, none}, Comparison{Source: "ROW(" + list(source) + ")", Target: "ROW(" + list(target) + ")"}}}
+}
+
 // Conditions on a row of the differences.
 const (
 	onlyInSource = "t_here IS NULL"

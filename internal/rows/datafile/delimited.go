@@ -129,6 +129,7 @@ func readDelimited(ctx context.Context, file File, writer *spoolWriter) (err err
 }
 
 func (r *records) copyTo(writer *spoolWriter) error {
+	warned := false
 	for width := len(writer.Columns); ; {
 		record, err := r.next()
 		switch {
@@ -139,6 +140,11 @@ func (r *records) copyTo(writer *spoolWriter) error {
 		case len(record) == width:
 			// With one column, a blank line is a row that holds NULL.
 			writer.add(record)
+			// Many writers of TSV never quote, so a lone quote may have joined rows.
+			if r.separator == "\t" && r.lines.number > r.start && !warned {
+				writer.warn("in %s, a quote on line %d opens a value that runs to line %d; if those are rows of their own, quote the quote", r.file.Path, r.start, r.lines.number)
+				warned = true
+			}
 		case isBlank(record):
 			writer.skipBlank(r.file.Path, "line", r.start)
 		default:

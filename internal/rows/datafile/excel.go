@@ -154,7 +154,10 @@ func (s *sheet) emptyCell(address string, stored excelize.CellType) (cell, error
 	case err != nil || formula == "":
 		return cell{}, err
 	case stored == excelize.CellTypeFormula:
-		// Empty text is a possible result, but so is a writer that computed nothing.
+		// Excelize marks a formula as text before it has a result. Other writers do so only for one.
+		if app, err := s.book.GetAppProps(); err == nil && !strings.Contains(app.Application, "Excelize") {
+			return cell{"", excelText}, nil
+		}
 		if result, err := s.book.CalcCellValue(s.name, address); err == nil && result == "" {
 			return cell{"", excelText}, nil
 		}

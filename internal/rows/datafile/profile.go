@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
@@ -23,6 +24,7 @@ const (
 	date
 	clock
 	zoned
+	timeOfDay
 	nanoseconds
 	// beyondNanoseconds is a year that 64 bits of nanoseconds cannot reach.
 	beyondNanoseconds
@@ -38,13 +40,17 @@ type profile struct {
 }
 
 func (p *profile) observe(c cell) {
-	if p.traits&text != 0 {
+	if p.has(text) && p.has(finite) {
 		return
 	}
 	if number, ok := exact.ParseNumber(c.text); ok {
 		p.observeNumber(c, number)
+	} else if p.has(text) {
+		return
 	} else if moment, ok := exact.ParseMoment(c.text); ok {
 		p.observeMoment(moment)
+	} else if timeOfDayForm.MatchString(c.text) {
+		p.traits |= timeOfDay
 	} else if _, ok := exact.NonFinite(c.text); ok {
 		p.traits |= nonFinite
 	} else {
@@ -54,6 +60,20 @@ func (p *profile) observe(c cell) {
 		default:
 			p.traits |= text
 		}
+	}
+}
+
+var timeOfDayForm = regexp.MustCompile(`^(?:[01]\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{1,6})?)?$`)
+
+// observeString is for text that its file calls text, which can be a moment and nothing else.
+func (p *profile) observeString(value string) {
+	if p.has(text) {
+		return
+	}
+	if moment, ok := exact.ParseMoment(value); ok {
+		p.observeMoment(moment)
+	} else {
+		p.traits |= text
 	}
 }
 
@@ -104,14 +124,16 @@ func (p *profile) only(traits trait) bool { return p.traits != 0 && p.traits&^tr
 
 const varchar = "VARCHAR"
 
-// fit returns a type that holds every value without loss. Where numbers are
-// expected, spellings that could also be words or codes count as numbers.
-func (p *profile) fit(numbersExpected bool) (string, rows.Kind) {
+// fit returns a type that holds every value without loss. Where a type is
+// expected, spellings that could also be words, codes or durations count as numbers and times.
+func (p *profile) fit(typeExpected bool) (string, rows.Kind) {
 	switch {
 	case p.only(boolean):
 		return "BOOLEAN", rows.Boolean
-	case p.only(numeric) && (numbersExpected || p.has(finite) && !p.has(codeLike)):
+	case p.only(numeric) && (typeExpected || p.has(finite) && !p.has(codeLike)):
 		return p.fitNumber()
+	case p.only(timeOfDay) && typeExpected:
+		return "TIME", rows.Time
 	case p.only(date | beyondNanoseconds):
 		return "DATE", rows.Date
 	case p.only(date | clock | beyondNanoseconds):

@@ -11,8 +11,13 @@ type Column struct {
 
 func (c *Column) observe(value cell) {
 	c.origins |= value.origin
-	if value.origin&(bare|typed) != 0 {
+	switch value.origin {
+	case bare, typed:
 		c.profile.observe(value)
+	case excelText, jsonString:
+		c.profile.observeString(value.text)
+	default:
+		c.profile.traits |= text
 	}
 }
 
@@ -26,7 +31,7 @@ type Typed struct {
 }
 
 func (c *Column) as(name string, kind rows.Kind, inferred bool) Typed {
-	return Typed{Column: rows.Column{Name: c.Name, Type: name, Kind: kind, Inferred: inferred}, Exponents: c.profile.has(exponent)}
+	return Typed{Column: rows.Column{Name: c.Name, Type: name, Kind: kind, Inferred: inferred, SomeNumbers: kind == rows.Text && c.profile.has(finite)}, Exponents: c.profile.has(exponent)}
 }
 
 // AsText leaves the column as text.
@@ -51,11 +56,13 @@ func (c *Column) Alone() Typed {
 // Beside types a column by its own values and those of its partner in another spool.
 func (c *Column) Beside(other *Column) Typed {
 	const open = bare | typed
-	if (c.origins|other.origins)&^open != 0 {
+	origins := c.origins | other.origins
+	both := c.profile.merged(other.profile)
+	name, kind := both.fit(origins&typed != 0)
+	// Strings are all that some formats have for a date. Two columns of them stay text.
+	if origins&^open != 0 && (origins&open == 0 || family(kind) != rows.Timestamp) {
 		return c.Against(other.Alone().Column)
 	}
-	both := c.profile.merged(other.profile)
-	name, kind := both.fit((c.origins|other.origins)&typed != 0)
 	if kind == rows.Text && c.origins == typed {
 		return c.Against(other.Alone().Column)
 	}
@@ -67,7 +74,11 @@ func (c *Column) Beside(other *Column) Typed {
 func (c *Column) Against(other rows.Column) Typed {
 	own := c.Alone()
 	if c.origins == bare {
-		own.Type, own.Kind = c.profile.fit(other.Kind == rows.Number)
+		own.Type, own.Kind = c.profile.fit(other.Kind == rows.Number || other.Kind == rows.Time)
+	}
+	// Left as text, a filter would order these strings by their spelling and the other side by time.
+	if name, kind := c.profile.fit(false); family(kind) == rows.Timestamp && family(other.Kind) == rows.Timestamp {
+		return c.as(name, kind, true)
 	}
 	related := family(own.Kind) == family(other.Kind)
 	switch {
@@ -77,10 +88,10 @@ func (c *Column) Against(other rows.Column) Typed {
 		quoted := c.as("JSON", rows.JSON, true)
 		quoted.Quote = true
 		return quoted
-	case c.origins == bare && !related:
+	case c.origins == bare && !related && (own.Kind != rows.Boolean || other.Kind != rows.Number):
 		return c.AsText()
-	case own.Kind == rows.Number && other.Type == "DOUBLE" && !c.profile.has(beyondDouble):
-		return c.as(other.Type, other.Kind, true)
+	case own.Kind == rows.Number && (other.Type == "DOUBLE" || other.Type == "FLOAT") && !c.profile.has(beyondDouble):
+		return c.as("DOUBLE", other.Kind, true)
 	case own.Kind == rows.Text && !own.Inferred:
 		// These files have only text for a date or a UUID, but they do have numbers and booleans.
 		own.Inferred = other.Kind != rows.Number && other.Kind != rows.Boolean

@@ -37,6 +37,13 @@ func (dialect) Compare(source, target rows.Field, leniency rows.Leniency) (rows.
 	if parsed := s.is(text) != t.is(text) || s.is(jsonText) && t.is(jsonText); parsed && !s.is(binary) && !t.is(binary) {
 		tests = append(tests, same(call("encode", asText(s.value)), call("encode", asText(t.value))))
 	}
+	for _, pair := range [][2]operand{{s, t}, {t, s}} {
+		// Text that spells JSON is read as JSON, and yet is the JSON string that holds it.
+		if pair[0].is(text) && pair[1].is(jsonText) {
+			quoted := operand{dataType: pair[1].dataType, value: call("to_json", asText(pair[0].value))}
+			tests = append(tests, same(jsonForm(quoted), jsonForm(pair[1])))
+		}
+	}
 	if exactSource, exactTarget, _ := (former{}).forms(s, t); exactSource != sourceForm || exactTarget != targetForm {
 		tests = append(tests, same(exactSource, exactTarget))
 	}

@@ -69,7 +69,7 @@ func unary(f func(string) string) func([]sqldriver.Value) any {
 
 func respellJSON(invalid func(string) string) func([]sqldriver.Value) any {
 	return unary(func(text string) string {
-		if respelled, ok := exact.JSON(text); ok {
+		if respelled, ok := exact.JSON(exact.QuoteNonFinite(text)); ok {
 			return respelled
 		}
 		return invalid(text)

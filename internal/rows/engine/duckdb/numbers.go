@@ -38,26 +38,37 @@ func (f former) numberForms(a, b operand) (formA, formB string) {
 	case exact(a) && exact(b) && whole+scale <= maxPrecision:
 		common := fmt.Sprintf("DECIMAL(%d,%d)", whole+scale, scale)
 		return cast(a.value, common), cast(b.value, common)
+	case a.name == "FLOAT" && b.inferred && b.name == "DOUBLE":
+		return widened(a.value), writtenFloat(b)
+	case b.name == "FLOAT" && a.inferred && a.name == "DOUBLE":
+		return writtenFloat(a), widened(b.value)
 	case inDouble(a) && inDouble(b):
 		return asDouble(a, b), asDouble(b, a)
 	}
 	return call("encode", numberText(a, b)), call("encode", numberText(b, a))
 }
 
-// asDouble widens a FLOAT exactly beside another float. Beside a decimal, it
-// stands for its shortest digits, so that the FLOAT 0.1 equals 0.1.
+// widened adds zero, which turns -0.0 into 0.0.
+func widened(value string) string { return "(" + cast(value, "DOUBLE") + " + CAST(0 AS DOUBLE))" }
+
+// writtenFloat is a file's number beside a FLOAT. Writers spell a FLOAT by its
+// shortest digits or by its exact value, and both stand for that FLOAT.
+func writtenFloat(o operand) string {
+	nearest := "TRY_" + cast(o.value, "FLOAT")
+	return widened(fmt.Sprintf("CASE WHEN %s = %s THEN %s ELSE %[2]s END", cast(asText(nearest), "DOUBLE"), o.value, cast(nearest, "DOUBLE")))
+}
+
+// asDouble widens a FLOAT exactly beside another float. Beside a decimal or
+// text, it stands for its shortest digits, so that the FLOAT 0.1 equals 0.1.
 func asDouble(own, other operand) string {
-	widened := cast(own.value, "DOUBLE")
-	if own.name == "FLOAT" && (!other.is(float) || other.inferred) {
-		shortest := cast(asText(own.value), "DOUBLE")
-		if other.inferred || other.is(text) {
-			widened = shortest
-		} else {
-			widened = fmt.Sprintf("CASE WHEN abs(%s) < %d THEN %s ELSE %s END", own.value, 1<<24, shortest, widened)
-		}
+	if own.name != "FLOAT" || other.is(float) && !other.inferred {
+		return widened(own.value)
 	}
-	// Adding zero turns -0.0 into 0.0.
-	return "(" + widened + " + CAST(0 AS DOUBLE))"
+	shortest := cast(asText(own.value), "DOUBLE")
+	if other.inferred || other.is(text) {
+		return widened(shortest)
+	}
+	return widened(fmt.Sprintf("CASE WHEN abs(%s) < %d THEN %s ELSE %s END", own.value, 1<<24, shortest, cast(own.value, "DOUBLE")))
 }
 
 // numberText spells a number as exact.Number does. A float stands for its
