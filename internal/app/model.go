@@ -100,9 +100,6 @@ func (f *finder) modelSubject(ctx context.Context, selector string, given [2]Tab
 	if source.Label == target.Label {
 		source.Label, target.Label = source.Label+" (source)", target.Label+" (target)"
 	}
-	if source.Table == target.Table && sameFile(source.Database, target.Database) {
-		found.warnings = append(found.warnings, fmt.Sprintf("%s and %s both read %s, so it was compared with itself", source.Label, target.Label, source.Name))
-	}
 	found.defaults = f.modelDefaults(model, grain)
 	return found, nil
 }

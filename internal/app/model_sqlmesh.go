@@ -152,13 +152,13 @@ func (e meshEnvironment) deployed(ctx context.Context, snapshot sqlmesh.Snapshot
 // sideAt looks for a view or table of a model, in the database that stands for its catalog.
 func (e meshEnvironment) sideAt(ctx context.Context, parts []string, snapshot sqlmesh.Snapshot) (side datafile.Side, found bool, err error) {
 	own := snapshot.Parts()[0]
-	home, err := e.databaseOf(own, true)
+	home, err := e.home(ctx, snapshot)
 	if err != nil {
 		return side, false, err
 	}
 	db, reaches := home, map[string]string{}
 	if parts[0] != own {
-		if db, err = e.databaseOf(parts[0], false); err != nil {
+		if db, err = e.databaseOf(parts[0]); err != nil {
 			return side, false, err
 		}
 		reaches[own] = home.path
@@ -170,13 +170,26 @@ func (e meshEnvironment) sideAt(ctx context.Context, parts []string, snapshot sq
 	return side, found, err
 }
 
-// databaseOf lets a lone database be the model's own catalog whatever its name, as a copy of it is.
-func (e meshEnvironment) databaseOf(catalog string, own bool) (database, error) {
+// home is the database of a model's own catalog. A lone one that has the
+// model's physical schema is that catalog whatever its name, as a copy of it is.
+func (e meshEnvironment) home(ctx context.Context, snapshot sqlmesh.Snapshot) (database, error) {
+	lone := e.searched(e.given)
+	if len(lone) == 1 {
+		listing, err := e.list(ctx, lone[0])
+		if err != nil || slices.ContainsFunc(listing.Entries, func(n datafile.Entry) bool { return strings.EqualFold(n.Schema, snapshot.PhysicalSchema) }) {
+			return lone[0], err
+		}
+	}
+	db, err := e.databaseOf(snapshot.Parts()[0])
+	if err != nil && len(lone) == 1 {
+		return lone[0], nil
+	}
+	return db, err
+}
+
+func (e meshEnvironment) databaseOf(catalog string) (database, error) {
 	if db, found := e.catalog(catalog, e.given); found {
 		return db, nil
-	}
-	if searched := e.searched(e.given); own && len(searched) == 1 {
-		return searched[0], nil
 	}
 	return database{}, fault.New(fault.DatabaseMissing, "environment %q keeps the model in the catalog %q; give that database with --db, or as a connection of that name", e.Name, catalog)
 }

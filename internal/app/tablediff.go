@@ -93,6 +93,9 @@ func (f *finder) compare(ctx context.Context, found subject, request TableDiffRe
 		return nil, err
 	}
 	result.Source.Environment, result.Target.Environment = found.environments[0], found.environments[1]
+	if tables[0].Relation == tables[1].Relation && (request.Model != "" || request.Source.Name != request.Target.Name) {
+		found.warnings = append(found.warnings, tables[0].Label+" and "+tables[1].Label+" are one table, which was compared with itself")
+	}
 	result.Warnings = slices.Concat(found.warnings, result.Warnings)
 	for i, warning := range result.Warnings {
 		result.Warnings[i] = f.hidePaths(warning)

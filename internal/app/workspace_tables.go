@@ -13,7 +13,12 @@ import (
 // table finds a name in the databases of flags, and then in the connection that it starts with.
 func (f *finder) table(ctx context.Context, name string, flagged []database) (datafile.Side, error) {
 	connection, named := f.connectionIn(name)
-	if !named {
+	if named {
+		// Another connection's file may be a copy that has kept this one's name.
+		flagged = slices.DeleteFunc(slices.Clone(flagged), func(db database) bool {
+			return f.Config.HasConnection(db.name) && db.name != connection && db.answersTo(connection)
+		})
+	} else {
 		flagged = f.searched(flagged)
 		// One database needs no search, and the engine reports a name that it lacks.
 		if len(flagged) == 1 {

@@ -156,3 +156,16 @@ func TestMemoryLimit(t *testing.T) {
 		expectFailure(t, r, fault.Usage, "--memory-limit")
 	}
 }
+
+func TestViewReadsItsOwnDatabase(t *testing.T) {
+	r := tables(t, "id", "CREATE TABLE t AS SELECT 1 AS id, 'a' AS v; CREATE SCHEMA x; CREATE VIEW x.s AS FROM t")
+	r.Source.Name, r.Target.Database = "x.s", filepath.Join(t.TempDir(), "other.duckdb")
+	runSQL(t, r.Target.Database, "CREATE TABLE t AS SELECT 1 AS id, 'b' AS v")
+	expect(t, r, "1/0/0/0")
+}
+
+func TestMacroCannotStandInForThePlansFunction(t *testing.T) {
+	r := tables(t, "id", alike("id INT, v VARCHAR", "(1, 'a')", "(1, 'b')")+"CREATE MACRO encode(x) AS 1; CREATE MACRO odd(x) AS x % 2 = 1")
+	r.Options.Where = "odd(id) AND id IN (SELECT id FROM t)"
+	expect(t, r, "1/0/0/0")
+}

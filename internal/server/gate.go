@@ -6,36 +6,37 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
 )
 
 // gate bounds the requests that run, and those that wait.
 type gate struct {
-	running, admitted *semaphore.Weighted
+	running, admitted chan struct{}
 	wait              time.Duration
 }
 
 func newGate(limits Limits) *gate {
-	concurrent := int64(limits.Concurrent)
-	return &gate{semaphore.NewWeighted(concurrent), semaphore.NewWeighted(concurrent + int64(limits.Queue)), limits.Wait}
+	return &gate{make(chan struct{}, limits.Concurrent), make(chan struct{}, limits.Concurrent+limits.Queue), limits.Wait}
 }
 
 // pass runs work in its turn, and reports whether it got one.
 func (g *gate) pass(ctx context.Context, work func()) bool {
-	if !g.admitted.TryAcquire(1) {
+	select {
+	case g.admitted <- struct{}{}:
+		defer func() { <-g.admitted }()
+	default:
 		return false
 	}
-	defer g.admitted.Release(1)
-	ctx, cancel := context.WithTimeout(ctx, g.wait)
-	defer cancel()
-	if g.running.Acquire(ctx, 1) != nil {
-		return false
+	select {
+	case g.running <- struct{}{}:
+		defer func() { <-g.running }()
+		work()
+		return true
+	case <-time.After(g.wait):
+	case <-ctx.Done():
 	}
-	defer g.running.Release(1)
-	work()
-	return true
+	return false
 }
 
 // admit holds a turn until the answer is sent, since an answer takes memory or disk too.

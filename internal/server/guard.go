@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
 )
@@ -20,8 +21,9 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		if r.ContentLength != 0 {
-			// A body is never read, and waiting for one would keep a stalled client from being dropped.
+			// No body is wanted, so one that never comes must not hold the connection.
 			header.Set("Connection", "close")
+			_ = http.NewResponseController(w).SetReadDeadline(time.Now())
 		}
 		if err := s.vet(r); err != nil {
 			s.refuse(w, err)

@@ -13,7 +13,7 @@ type effect struct {
 	replaces bool
 }
 
-// escaping covers text that is quoted or escaped anew at each level, and arguments that are evaluated twice.
+// escaping covers text that is quoted or escaped anew at each level, and an operand that DuckDB copies.
 const escaping = 4
 
 // allowedFunctions have no side effect, read nothing but their arguments and
@@ -31,16 +31,18 @@ var allowedFunctions = byName(map[string]effect{
 	to_years to_quarters to_months to_weeks to_days to_hours to_minutes to_seconds to_milliseconds to_microseconds
 	list_contains array_contains list_has_any list_has_all array_length list_extract struct_extract cardinality map_contains
 	json_extract json_extract_string json_exists json_valid json_type json_array_length`: {},
-	`|| concat`:                           {joins: true},
-	`row list_value`:                      {joins: true, factor: escaping},
-	`nullif split_part strftime date_add`: {factor: escaping},
-	`replace regexp_replace`:              {replaces: true},
+	`|| concat`:                  {joins: true},
+	`row list_value`:             {joins: true, factor: escaping},
+	`nullif split_part date_add`: {factor: escaping},
+	`strftime`:                   {factor: len("2026-01-01 00:00:00")},
+	`replace regexp_replace`:     {replaces: true},
 })
 
 var allowedOperators = byName(map[string]effect{
 	`OPERATOR_NOT OPERATOR_IS_NULL OPERATOR_IS_NOT_NULL OPERATOR_COALESCE OPERATOR_TRY
-	COMPARE_IN COMPARE_NOT_IN ARRAY_EXTRACT ARRAY_SLICE STRUCT_EXTRACT`: {},
-	`ARRAY_CONSTRUCTOR`: {joins: true, factor: escaping},
+	ARRAY_EXTRACT ARRAY_SLICE STRUCT_EXTRACT`: {},
+	`COMPARE_IN COMPARE_NOT_IN`: {factor: escaping},
+	`ARRAY_CONSTRUCTOR`:         {joins: true, factor: escaping},
 })
 
 // allowedTypes leaves out those whose size a cast can set, such as INT[100000].

@@ -75,10 +75,17 @@ func (e *Engine) openTables(ctx context.Context, sides [2]datafile.Side) (tables
 		if len(e.attached) > 0 && e.catalogOf(side.Database) == "" && len(side.Reaches) == 0 {
 			hideSource = sync.OnceValue(func() error { return e.moveAside(ctx, sides[0].Database, found[0], &tables[0]) })
 		}
-		if found[i], err = e.find(ctx, side, hideSource); err != nil {
+		found[i], err = e.find(ctx, side, hideSource)
+		// A view's names could otherwise lead into the other database, as those in a renamed copy of it would.
+		if err == nil && hideSource != nil && (found[0].View || found[1].View) {
+			err = hideSource()
+		}
+		if err != nil {
 			return tables, err
 		}
-		e.home = found[i].catalog
+		if err := e.searchIn(ctx, found[i].catalog); err != nil {
+			return tables, unreadable(ctx, side.Label, err)
+		}
 		if tables[i], err = e.describe(ctx, side, found[i].relation()); err != nil {
 			return tables, err
 		}
@@ -90,8 +97,7 @@ func (e *Engine) openTables(ctx context.Context, sides [2]datafile.Side) (tables
 }
 
 // find opens a side's database and looks its table up. If another database is
-// open, hideOther is called when that one's name is needed, or when a view could
-// reach into it, as a view in a renamed copy of that file would.
+// open, hideOther is called when that one's name is needed.
 func (e *Engine) find(ctx context.Context, side datafile.Side, hideOther func() error) (entry, error) {
 	catalog := cmp.Or(e.catalogOf(side.Database), strings.ToLower(side.Catalog), datafile.CatalogName(side.Database))
 	for name, path := range side.Reaches {
@@ -107,11 +113,13 @@ func (e *Engine) find(ctx context.Context, side datafile.Side, hideOther func() 
 	if err := e.attach(ctx, side.Database, catalog); err != nil {
 		return entry{}, err
 	}
-	found, err := e.lookUp(ctx, side, catalog)
-	if err == nil && found.View && hideOther != nil {
-		err = hideOther()
-	}
-	return found, err
+	return e.lookUp(ctx, side, catalog)
+}
+
+// searchIn lets views and filters name a catalog's tables briefly. DuckDB's own
+// functions come first, so that no macro there can stand in for one of the plan's.
+func (e *Engine) searchIn(ctx context.Context, catalog string) error {
+	return e.exec(ctx, "SET search_path = "+literal(workCatalog+".main,system.main,"+identifier(catalog)+".main"))
 }
 
 func (e *Engine) catalogOf(path string) string {
@@ -187,7 +195,7 @@ func (e *Engine) List(ctx context.Context, path string) (datafile.Listing, error
 
 func (e *Engine) detach(ctx context.Context, catalog string) error {
 	delete(e.attached, catalog)
-	return e.exec(ctx, "DETACH "+identifier(catalog))
+	return e.exec(ctx, "USE "+workCatalog+"; DETACH "+identifier(catalog))
 }
 
 // CheckUnchanged fails if a database was written to since it was opened. A file lock does not

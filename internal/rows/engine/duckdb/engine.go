@@ -18,8 +18,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
 )
 
-// workCatalog holds every work table. It stays the default catalog, so that no
-// macro in a user's database can stand in for a function of the plan.
+// workCatalog is the in-memory database that holds every work table.
 const workCatalog = datafile.WorkCatalog
 
 // Engine is one private DuckDB instance. It serves one comparison at a time.
@@ -32,9 +31,7 @@ type Engine struct {
 	// attached maps the name of each catalog to its file.
 	attached map[string]os.FileInfo
 	// opened maps each database's path to its file as it was when opened.
-	opened map[string]os.FileInfo
-	// home is the catalog whose tables and macros a filter can name.
-	home     string
+	opened   map[string]os.FileInfo
 	confined bool
 	// sides are kept to find the one at fault when a query fails.
 	sides  []rows.Table

@@ -3,7 +3,6 @@
 package duckdb
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,16 +60,7 @@ func (e *Engine) tryFilter(ctx context.Context, from, condition string) (string,
 			return "", fault.New(fault.WhereInvalid, "--where is not true or false; compare it with something, as in quantity > 0")
 		}
 	}
-	err := e.exec(ctx, "SELECT count(*) FROM ("+query+")")
-	if errorType(err) != driver.ErrorTypeCatalog || e.confined || e.home == "" {
-		return "(" + query + ")", err
-	}
-	// It may name the database's other tables or macros, which are in reach for this one statement.
-	if err := e.exec(ctx, "USE "+identifier(e.home)+".main"); err != nil {
-		return "", err
-	}
-	staged, err := e.stage(ctx, query)
-	return staged, cmp.Or(err, e.exec(ctx, "USE "+workCatalog))
+	return "(" + query + ")", e.exec(ctx, "SELECT count(*) FROM ("+query+")")
 }
 
 var unknownColumn = regexp.MustCompile(`^Binder Error: Referenced column "(.*?)" (?:was )?not found`)

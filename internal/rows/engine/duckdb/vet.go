@@ -4,7 +4,6 @@ package duckdb
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,17 +15,20 @@ import (
 // Bounds on a stranger's condition. DuckDB's memory limit does not cover parsing or single values.
 const (
 	maxConditionBytes = 8 << 10
-	maxNesting        = 24
-	// maxGrowth is how many times larger than a column's value a computed one may be.
-	maxGrowth = 256
+	// maxOperandBytes bounds the operand of a CASE, which the parser copies for each WHEN.
+	maxOperandBytes = 256
+	maxNesting      = 24
+	// maxValueBytes bounds a computed value, taking each column to hold columnBytes.
+	maxValueBytes = 32 << 10
+	columnBytes   = 64
 )
 
 func refused(format string, args ...any) error {
 	return fault.New(fault.WhereInvalid, "--where "+format, args...)
 }
 
-// conditionToken matches quoted text, words, and the signs that vetText looks for.
-var conditionToken = regexp.MustCompile(`(?s)[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|[\pL_][\pL\pN_$]*|--|/\*|[;$()\[\]{}]`)
+// conditionToken matches quoted text, words with any dot before them, and the signs that vetText looks for.
+var conditionToken = regexp.MustCompile(`(?s)[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|(?:\.\s*)?[\pL_][\pL\pN_$]*|--|/\*|[;$()\[\]{}]`)
 
 // vetText refuses what a parse tree would not show, and what is too costly to parse.
 func vetText(condition string) error {
@@ -36,9 +38,10 @@ func vetText(condition string) error {
 	if strings.ContainsRune(condition, 0) {
 		return refused("holds a NUL character; remove it")
 	}
-	depth, inOperand := 0, false
-	for _, token := range conditionToken.FindAllString(condition, -1) {
-		switch strings.ToLower(token) {
+	// operand is where the operand of a CASE starts, or 0 outside one.
+	depth, operand := 0, 0
+	for _, at := range conditionToken.FindAllStringIndex(condition, -1) {
+		switch strings.ToLower(condition[at[0]:at[1]]) {
 		case "--", "/*":
 			return refused("may not hold a comment; remove it")
 		case ";":
@@ -46,13 +49,15 @@ func vetText(condition string) error {
 		case "$":
 			return refused("may not hold a parameter or a dollar quote; write values out, with text in single quotes")
 		case "case":
-			// The parser copies the operand for each WHEN.
-			if inOperand {
+			if operand > 0 {
 				return refused("has a CASE as the operand of a CASE; write the outer one as CASE WHEN")
 			}
-			depth, inOperand = depth+1, true
+			depth, operand = depth+1, at[1]
 		case "when":
-			inOperand = false
+			if operand > 0 && at[0]-operand > maxOperandBytes {
+				return refused("has a CASE with a long operand; write it as CASE WHEN")
+			}
+			operand = 0
 		case "(", "[", "{":
 			depth++
 		case ")", "]", "}", "end":
@@ -83,11 +88,15 @@ func vetTree(tree string) error {
 	return err
 }
 
-// vet returns the growth of the node's value.
-func (n node) vet() (growth int, err error) {
+// vet returns an estimate of the largest value that the node computes.
+func (n node) vet() (size int, err error) {
 	effect, err := n.effect()
 	if err != nil {
 		return 0, err
+	}
+	size = max(len(n.literal()), 1)
+	if n.text("class") == "COLUMN_REF" {
+		size = columnBytes
 	}
 	for _, child := range childrenOf(map[string]any(n)) {
 		own, err := child.vet()
@@ -95,21 +104,20 @@ func (n node) vet() (growth int, err error) {
 		case err != nil:
 			return 0, err
 		case effect.joins:
-			growth += own
+			size += own
 		default:
-			growth = max(growth, own)
+			size = max(size, own)
 		}
 	}
-	if n.text("class") == "COLUMN_REF" {
-		growth = 1
-	}
-	if effect.factor > 1 {
-		growth = max(growth, 1) * effect.factor
-	}
-	if growth > maxGrowth {
+	if size *= max(effect.factor, 1); size > maxValueBytes {
 		return 0, refused("could build a very large value; nest or join fewer functions")
 	}
-	return growth, nil
+	return size, nil
+}
+
+func (n node) literal() string {
+	literal, _ := n["literal"].(map[string]any)
+	return node(literal).text("text")
 }
 
 // childrenOf finds the nearest expressions inside a value, under whatever member they are.
@@ -132,14 +140,17 @@ func childrenOf(value any) (children []node) {
 
 func (n node) effect() (effect, error) {
 	switch class := n.text("class"); class {
-	case "COLUMN_REF", "CONSTANT", "COMPARISON", "CONJUNCTION", "CASE", "CAST", "COLLATE", "BETWEEN":
+	case "COLUMN_REF", "CONSTANT", "COMPARISON", "CONJUNCTION", "CASE", "CAST", "COLLATE":
 		return effect{}, nil
+	case "BETWEEN":
+		return effect{factor: escaping}, nil
 	case "OPERATOR":
 		if effect, listed := allowedOperators[n.text("type")]; listed {
 			return effect, nil
 		}
 	case "TYPE":
-		if name := strings.ToLower(n.text("type_name")); !allowedTypes[name] || n.qualified() {
+		name := strings.ToLower(n.text("type_name"))
+		if !allowedTypes[strings.TrimSuffix(name, " with time zone")] || n.qualified() {
 			return effect{}, refused("casts to %q, which is not allowed; cast to a plain type such as INT, DATE or VARCHAR", name)
 		}
 		return effect{}, nil
@@ -171,11 +182,16 @@ func (n node) functionEffect() (effect, error) {
 		return effect, refused("calls %s after a dot; write it as %[1]s(...)", name)
 	}
 	if arguments := childrenOf(n["arguments"]); effect.replaces && len(arguments) > 2 {
-		replacement, constant := arguments[2]["literal"].(map[string]any)
-		if !constant || strings.Contains(fmt.Sprint(n["arguments"]), " name:") {
+		// With names, the third argument need not be the replacement.
+		list, _ := n["arguments"].([]any)
+		named := slices.ContainsFunc(list, func(item any) bool {
+			argument, _ := item.(map[string]any)
+			return node(argument).text("name") != ""
+		})
+		if named || arguments[2].text("class") != "CONSTANT" {
 			return effect, refused("calls %s with a computed replacement or named arguments; give it quoted text as its third", name)
 		}
-		effect.factor = len(node(replacement).text("text")) + 1
+		effect.factor = len(arguments[2].literal()) + 1
 	}
 	return effect, nil
 }
