@@ -44,6 +44,16 @@ linters:
               desc: use cases call the core, not the reverse
             - pkg: github.com/sqlparity/sqlparity/internal/report
               desc: the core returns results and renders none
+        use-cases:
+          files: ["**/internal/app/**", "!$test"]
+          deny:
+            - pkg: github.com/sqlparity/sqlparity/internal/report
+              desc: use cases return results, and front ends render them
+        server:
+          files: ["**/internal/**", "!**/internal/cli/**", "!$test"]
+          deny:
+            - pkg: github.com/sqlparity/sqlparity/internal/server
+              desc: only the command line starts the server
         front-ends:
           files: ["**/internal/**", "!$test"]
           deny:

@@ -47,6 +47,10 @@ func schemaVerdict(c *app.Comparison) string {
 	return strings.Join(parts, " ")
 }
 
+func directionSentence(c *app.Comparison) string {
+	return fmt.Sprintf("This is what %s needs to match %s. %s %s", c.Target.Label, c.Source.Label, targetKindSentence(c), casingSentence(c))
+}
+
 func targetKindSentence(c *app.Comparison) string {
 	return fmt.Sprintf("Target kind: %s (%s).", c.Plan.Target.Title, c.Settings.Origin)
 }
@@ -68,6 +72,16 @@ func gapSentences(c *app.Comparison) []string {
 	for _, side := range []diff.Side{c.Source, c.Target} {
 		for _, gap := range side.Gaps {
 			list = append(list, "Not read "+gap.In(side.Label)+".")
+		}
+	}
+	return list
+}
+
+func unknownSentences(c *app.Comparison) []string {
+	var list []string
+	for _, change := range c.Changes {
+		if change.Action == diff.Unknown {
+			list = append(list, fmt.Sprintf("The %s %s was not compared: %s.", change.Kind, change.Name, detail(change)))
 		}
 	}
 	return list
@@ -168,3 +182,23 @@ func placement(outcome plan.Outcome) string {
 }
 
 func detail(change *diff.Change) string { return strings.Join(change.Details, "; ") }
+
+// cautionsByChange gathers each change's hazards, and why it waits if it does.
+func cautionsByChange(c *app.Comparison) map[*diff.Change][]string {
+	cautions := map[*diff.Change][]string{}
+	for _, step := range c.Plan.Steps() {
+		var reasons []string
+		if step.WaitsFor != nil && step.WaitsFor.Change != step.Change {
+			reasons = append(reasons, "waits for "+step.WaitsFor.Describe())
+		}
+		for _, hazard := range step.Hazards {
+			reasons = append(reasons, hazard.Message)
+		}
+		for _, reason := range reasons {
+			if !slices.Contains(cautions[step.Change], reason) {
+				cautions[step.Change] = append(cautions[step.Change], reason)
+			}
+		}
+	}
+	return cautions
+}

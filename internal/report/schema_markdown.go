@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/app"
@@ -14,7 +13,7 @@ func SchemaMarkdown(c *app.Comparison) string {
 	var md markdown
 	md.heading(1, escape("Schema compare: "+c.Source.Label+" to "+c.Target.Label))
 	md.paragraph("**" + schemaVerdict(c) + "**")
-	md.paragraph(escape(fmt.Sprintf("This is what %s needs to match %s. %s %s", c.Target.Label, c.Source.Label, targetKindSentence(c), casingSentence(c))))
+	md.paragraph(escape(directionSentence(c)))
 	md.table([]string{"Side", "Schemas", "Tables", "Views", "Procedures", "Functions"}, [][]string{countsRow("source", c.Source), countsRow("target", c.Target)})
 
 	if !c.Complete() {
@@ -47,16 +46,6 @@ func countsRow(role string, side diff.Side) []string {
 	return row
 }
 
-func unknownSentences(c *app.Comparison) []string {
-	var list []string
-	for _, change := range c.Changes {
-		if change.Action == diff.Unknown {
-			list = append(list, fmt.Sprintf("The %s %s was not compared: %s.", change.Kind, change.Name, detail(change)))
-		}
-	}
-	return list
-}
-
 func changeRows(c *app.Comparison) [][]string {
 	rows := make([][]string, len(c.Changes))
 	for i, change := range c.Changes {
@@ -70,24 +59,8 @@ func changeRows(c *app.Comparison) [][]string {
 	return rows
 }
 
-// cautionItems gathers each change's hazards, and why it waits if it does.
 func cautionItems(c *app.Comparison) []string {
-	reasons := map[*diff.Change][]string{}
-	seen := map[[2]any]bool{}
-	add := func(change *diff.Change, reason string) {
-		if key := [2]any{change, reason}; !seen[key] {
-			seen[key] = true
-			reasons[change] = append(reasons[change], reason)
-		}
-	}
-	for _, step := range c.Plan.Steps() {
-		if step.WaitsFor != nil && step.WaitsFor.Change != step.Change {
-			add(step.Change, "waits for "+step.WaitsFor.Describe())
-		}
-		for _, hazard := range step.Hazards {
-			add(step.Change, hazard.Message)
-		}
-	}
+	reasons := cautionsByChange(c)
 	var items []string
 	for _, change := range c.Changes {
 		if list := reasons[change]; len(list) > 0 {

@@ -44,9 +44,7 @@ func newSchemaView(c *app.Comparison) schemaView {
 			Outcome:     outcomeOf(c.Differences() > 0, c.Complete(), c.Source.Empty() && c.Target.Empty()),
 			Verdict:     schemaVerdict(c),
 			NotCompared: printableAll(slices.Concat(gapSentences(c), unknownSentences(c))),
-			Scope: printableAll(slices.Concat([]string{
-				fmt.Sprintf("This is what %s needs to match %s. %s %s", c.Target.Label, c.Source.Label, targetKindSentence(c), casingSentence(c)),
-			}, requestNotes(c), []string{outOfScope})),
+			Scope: printableAll(slices.Concat([]string{directionSentence(c)}, requestNotes(c), []string{outOfScope})),
 		},
 		Source: newSchemaSideView(c.Source),
 		Target: newSchemaSideView(c.Target),
@@ -74,24 +72,4 @@ func newSchemaSideView(side diff.Side) schemaSideView {
 		view.Contents = append(view.Contents, counted(side.Count(kind), string(kind)))
 	}
 	return view
-}
-
-// cautionsByChange gathers each change's hazards, and why it waits if it does.
-func cautionsByChange(c *app.Comparison) map[*diff.Change][]string {
-	cautions := map[*diff.Change][]string{}
-	for _, step := range c.Plan.Steps() {
-		var reasons []string
-		if step.WaitsFor != nil && step.WaitsFor.Change != step.Change {
-			reasons = append(reasons, "waits for "+step.WaitsFor.Describe())
-		}
-		for _, hazard := range step.Hazards {
-			reasons = append(reasons, hazard.Message)
-		}
-		for _, reason := range reasons {
-			if !slices.Contains(cautions[step.Change], reason) {
-				cautions[step.Change] = append(cautions[step.Change], reason)
-			}
-		}
-	}
-	return cautions
 }
