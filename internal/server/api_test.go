@@ -42,6 +42,18 @@ CREATE VIEW odd AS SELECT 9 AS id, 12345678901234567890.123::DECIMAL(38,3) AS wi
 	c.diff("old", "new").counts("2/1/1/0")
 }
 
+func TestRowsInTheWriteAheadLogCount(t *testing.T) {
+	t.Parallel()
+	path := database(t, t.TempDir(), "shop", shop+"CHECKPOINT; PRAGMA disable_checkpoint_on_shutdown; DELETE FROM new WHERE id = 4")
+	_, err := os.Stat(path + ".wal")
+	check(t, err)
+	link := filepath.Join(t.TempDir(), "current.duckdb")
+	check(t, os.Symlink(path, link))
+	for _, served := range []string{path, link} {
+		start(t, serving(served)).diff("old", "new").counts("2/1/1/0")
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	t.Parallel()
 	c := start(t, serving(database(t, t.TempDir(), "shop", shop)))

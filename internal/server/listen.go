@@ -72,10 +72,14 @@ func (s *Server) Serve(ctx context.Context) error {
 		// Its messages hold the addresses of clients.
 		ErrorLog: log.New(io.Discard, "", 0),
 	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(s.listener) }()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		// The error is either the shutdown below or one that names the address.
+		_ = server.Serve(s.listener)
+	}()
 	select {
-	case <-failed:
+	case <-ended:
 		return fault.New(fault.ListenFailed, "the system stopped passing on connections; start the server again")
 	case <-ctx.Done():
 		// The timeouts above bound the wait.

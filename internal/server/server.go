@@ -111,10 +111,15 @@ func get[In, Out any](s *Server, api huma.API, path, summary string, handle func
 		OperationID: "get" + strings.ReplaceAll(strings.TrimPrefix(path, "/api"), "/", "_"), Method: http.MethodGet, Path: path, Summary: summary,
 		Middlewares: huma.Middlewares{s.cleanQuery, s.admit},
 	}
-	huma.Register(api, operation, func(ctx context.Context, in *In) (*Out, error) {
+	huma.Register(api, operation, func(ctx context.Context, in *In) (out *Out, err error) {
+		defer func() {
+			if recover() != nil {
+				out, err = nil, s.failure(fault.New(fault.Internal, "a bug ended this request; please report it with the parameters that caused it"))
+			}
+		}()
 		limited, cancel := context.WithTimeout(ctx, s.options.Limits.Timeout)
 		defer cancel()
-		out, err := handle(limited, in)
+		out, err = handle(limited, in)
 		switch {
 		case err == nil:
 			return out, nil

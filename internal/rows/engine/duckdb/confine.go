@@ -13,6 +13,10 @@ import (
 func (e *Engine) Confine(ctx context.Context, paths []string) error {
 	var allowed []string
 	for _, path := range paths {
+		path, err := filepath.Abs(path)
+		if err != nil {
+			return err
+		}
 		spellings := []string{path}
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			spellings = append(spellings, resolved)
