@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -16,9 +17,11 @@ import (
 type tableDiffFlags struct {
 	request app.TableDiffRequest
 	// both holds the settings that apply to a side unless it has its own.
-	both       app.TableSide
-	decimals   int
-	failOnDiff bool
+	both                        app.TableSide
+	decimals                    int
+	failOnDiff, allowIncomplete bool
+	// on may be given more than once.
+	on []string
 }
 
 func newTableDiff(c *console) *cobra.Command {
@@ -69,7 +72,7 @@ func (f *tableDiffFlags) register(flags *pflag.FlagSet) {
 		flags.StringVar(field(&request.Source), "source-"+name, "", "the same `"+placeholder+"`, for the source only")
 		flags.StringVar(field(&request.Target), "target-"+name, "", "the same `"+placeholder+"`, for the target only")
 	}
-	flags.StringVar(&options.On, "on", "", "the `KEY` that pairs rows: id, a,b or 's.a = t.b AND s.c = t.d'")
+	flags.StringArrayVar(&f.on, "on", nil, "the `KEY` that pairs rows: id, a,b or 's.a = t.b AND s.c = t.d'")
 	perSide("db", "the `DB` that holds the tables: a DuckDB file, or a connection's name", func(s *app.TableSide) *string { return &s.Database })
 	flags.StringVar(&request.Model, "model", "", "compare this `MODEL`, taking SOURCE and TARGET as environments")
 	addStateFlag(flags, &request.Workspace)
@@ -87,6 +90,7 @@ func (f *tableDiffFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&request.ExportPath, "export", "", "write every differing row to a .csv, .tsv, .parquet or .jsonl `FILE`")
 	flags.StringVar(&request.ReportPath, "html", "", "write the result as one self-contained web page, to `FILE`")
 	flags.BoolVar(&f.failOnDiff, "fail-on-diff", false, "exit with 2 unless everything was compared and is identical")
+	flags.BoolVar(&f.allowIncomplete, "allow-incomplete", false, "do not fire --fail-on-diff for columns that could not be compared")
 	flags.StringVar(&request.MemoryLimit, "memory-limit", "", "spill to disk beyond this `SIZE`, such as 2GB (default: 80% of memory)")
 	addTempSchemaFlag(flags)
 }
@@ -114,6 +118,7 @@ func (f *tableDiffFlags) run(ctx context.Context, c *console, args []string) (er
 	if request.Config, err = c.config(); err != nil {
 		return err
 	}
+	request.Options.On = strings.Join(f.on, ",")
 	request.Report = report.TableDiffHTML
 	request.Source, request.Target = f.side(args[0], request.Source), f.side(args[1], request.Target)
 	progress := startProgress(c.stderr)
@@ -123,7 +128,8 @@ func (f *tableDiffFlags) run(ctx context.Context, c *console, args []string) (er
 	if err != nil {
 		return err
 	}
-	c.gate(f.failOnDiff && !result.Identical(), exitDiff)
+	differs := result.ColumnDifferences() > 0 || result.RowDifferences() > 0
+	c.gate(f.failOnDiff && (differs || !result.Complete() && !f.allowIncomplete), exitDiff)
 	body := struct {
 		report.Status
 		report.TableDiffBody

@@ -62,6 +62,14 @@ func (t *rowsText) longSection(title string, table [][]cell) {
 }
 
 func (t *rowsText) verdict() {
+	tone, sentence := t.verdictSentence()
+	t.line(tone, "%s", sentence)
+	for _, sentence := range t.scopeSentences() {
+		t.line(dim, "%s", sentence)
+	}
+}
+
+func (t *rowsText) verdictSentence() (colour, string) {
 	sides := t.Source.Label + " and " + t.Target.Label
 	var differing []string
 	if n := t.ColumnDifferences(); n > 0 {
@@ -72,25 +80,30 @@ func (t *rowsText) verdict() {
 	}
 	switch {
 	case t.Identical():
-		t.line(green, "%s are identical: %s, %s compared.", sides, counted(t.Pairs, "row"), counted(len(t.Compared), "column"))
+		return green, fmt.Sprintf("%s are identical: %s, %s compared.", sides, counted(t.Pairs, "row"), counted(len(t.Compared), "column"))
 	case differing != nil:
-		t.line(red, "%s differ in %s.", sides, strings.Join(differing, " and "))
+		return red, sides + " differ in " + strings.Join(differing, " and ") + "."
 	default:
-		t.line(yellow, "%s could not be compared in full; the rest matches.", sides)
+		return yellow, sides + " could not be compared in full; the rest matches."
 	}
-	t.line(dim, "%s", t.pairing())
+}
+
+// scopeSentences say what the verdict covers.
+func (t *rowsText) scopeSentences() []string {
+	scope := []string{t.pairing()}
 	if t.Where != "" {
-		t.line(dim, "Only rows where %s", t.Where)
+		scope = append(scope, "Only rows where "+t.Where)
 	}
 	if len(t.Ignored) > 0 {
-		t.line(dim, "Left out: %s.", shorten(strings.Join(t.Ignored, ", "), 0, sampleWidth))
+		scope = append(scope, "Left out: "+shorten(strings.Join(t.Ignored, ", "), 0, sampleWidth)+".")
 	}
 	if t.Decimals != nil {
-		t.line(dim, "Numbers are rounded to %s.", counted(*t.Decimals, "decimal place"))
+		scope = append(scope, "Numbers are rounded to "+counted(*t.Decimals, "decimal place")+".")
 	}
 	if len(t.Tolerances) > 0 {
-		t.line(dim, "Numbers match within %s.", strings.Join(t.Tolerances, ", "))
+		scope = append(scope, "Numbers match within "+strings.Join(t.Tolerances, ", ")+".")
 	}
+	return scope
 }
 
 func (t *rowsText) pairing() string {

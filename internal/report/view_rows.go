@@ -92,11 +92,8 @@ func NewTableDiffView(r *rows.Result) TableDiffView {
 }
 
 func rowsHead(r *rows.Result) viewHead {
-	// The terminal's opening lines are the verdict, then what it covers.
-	opening := rowsText{Result: r}
-	opening.verdict()
-	lines := strings.Split(strings.TrimSuffix(opening.out.String(), "\n"), "\n")
-
+	sentences := rowsText{Result: r}
+	_, verdict := sentences.verdictSentence()
 	var missed []string
 	for _, pair := range r.NotCompared {
 		source, target := r.Source.Columns[pair.Source], r.Target.Columns[pair.Target]
@@ -107,7 +104,7 @@ func rowsHead(r *rows.Result) viewHead {
 	}
 	head := viewHead{
 		Outcome: outcomeOf(r.ColumnDifferences() > 0 || r.RowDifferences() > 0, r.Identical(), r.Source.Rows+r.Target.Rows == 0),
-		Verdict: lines[0], Scope: lines[1:], NotCompared: printableAll(missed),
+		Verdict: Printable(verdict), Scope: printableAll(sentences.scopeSentences()), NotCompared: printableAll(missed),
 	}
 	if head.Outcome == outcomeEmpty {
 		head.Verdict = Printable(fmt.Sprintf("%s and %s have the same columns, and no rows to compare.", r.Source.Label, r.Target.Label))

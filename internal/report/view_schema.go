@@ -44,7 +44,7 @@ func newSchemaView(c *app.Comparison) schemaView {
 			Outcome:     outcomeOf(c.Differences() > 0, c.Complete(), c.Source.Empty() && c.Target.Empty()),
 			Verdict:     schemaVerdict(c),
 			NotCompared: printableAll(slices.Concat(gapSentences(c), unknownSentences(c))),
-			Scope: printableAll(slices.Concat([]string{directionSentence(c)}, requestNotes(c), []string{outOfScope})),
+			Scope:       printableAll(slices.Concat([]string{directionSentence(c)}, requestNotes(c), []string{outOfScope})),
 		},
 		Source: newSchemaSideView(c.Source),
 		Target: newSchemaSideView(c.Target),

@@ -4,12 +4,14 @@ package rows_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/sqlparity/sqlparity/internal/app"
+	"github.com/sqlparity/sqlparity/internal/fault"
 )
 
 // tableAndFile compares a table of an id and a column v with a file.
@@ -91,4 +93,14 @@ func TestWideFilesWithNoKey(t *testing.T) {
 		return write(t, name, strings.Join(lines, "\n"))
 	}
 	expect(t, files("", file("s.csv", "a", "a", "", "b"), file("t.csv", "a", "", "c")), "2/2/2/1")
+}
+
+func TestFilterOnlyReads(t *testing.T) {
+	logs := t.TempDir()
+	r := csvs(t, "id\n1\n", "id\n1\n")
+	r.Options.Where = "exists(from enable_logging(storage = 'file', storage_path = '" + logs + "'))"
+	expectFailure(t, r, fault.WhereInvalid, "may only read")
+	if written, _ := os.ReadDir(logs); len(written) > 0 {
+		t.Errorf("the filter wrote %v", written)
+	}
 }

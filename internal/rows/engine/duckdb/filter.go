@@ -75,11 +75,25 @@ func (e *Engine) checkCondition(ctx context.Context, bare, enclosed string) erro
 		return err
 	}
 	tree, err := e.parseCondition(ctx, enclosed)
-	if err == nil && e.confined {
+	switch {
+	case err != nil:
+		return err
+	case e.confined:
 		return vetTree(tree)
 	}
-	return err
+	for _, called := range functionName.FindAllStringSubmatch(tree, -1) {
+		if acting.MatchString(called[1]) {
+			return fault.New(fault.WhereInvalid, "--where calls %s, which can change or write something; a filter may only read", called[1])
+		}
+	}
+	return nil
 }
+
+var (
+	functionName = regexp.MustCompile(`"function_name":"([^"\\]*)"`)
+	// acting matches the functions of DuckDB that do more than return a value, or that run other text.
+	acting = regexp.MustCompile(`(?i)^(?:(?:enable|disable|truncate|write)_.*|(?:force_)?checkpoint|nextval|query|json_execute_serialized_sql)$`)
+)
 
 // parseCondition returns DuckDB's parse tree as JSON.
 func (e *Engine) parseCondition(ctx context.Context, condition string) (string, error) {
