@@ -81,3 +81,14 @@ func (d modelDefaults) apply(o rows.Options) (_ rows.Options, explain func(error
 		return fault.New(known.State, "%s", strings.NewReplacer(origins...).Replace(known.Message))
 	}
 }
+
+// leniencies names the defaults that can hide a difference, for a client that cannot see the server's file.
+func leniencies(asked, used rows.Options) (warnings []string) {
+	if len(asked.IgnoreColumns) == 0 && len(used.IgnoreColumns) > 0 {
+		warnings = append(warnings, "sqlparity.yaml leaves out these columns: "+strings.Join(used.IgnoreColumns, ", "))
+	}
+	if len(asked.Tolerances) == 0 && len(used.Tolerances) > 0 {
+		warnings = append(warnings, "sqlparity.yaml lets numbers differ by "+strings.Join(used.Tolerances, ", "))
+	}
+	return warnings
+}

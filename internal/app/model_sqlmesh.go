@@ -41,14 +41,23 @@ func (f *finder) stateHolders(ctx context.Context, flagged []database) (holders 
 		}
 		searched = []database{db}
 	}
+	var locked error
 	for _, db := range searched {
 		listing, err := f.list(ctx, db)
+		if err != nil && fault.From(err).State == fault.DatabaseLocked {
+			locked = err
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
 		if sqlmesh.Schema(listing) != "" {
 			holders = append(holders, db)
 		}
+	}
+	// A writer on one database matters only if the state is in no other.
+	if holders == nil {
+		return nil, locked
 	}
 	return holders, nil
 }

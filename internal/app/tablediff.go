@@ -97,6 +97,9 @@ func (f *finder) compare(ctx context.Context, found subject, request TableDiffRe
 		found.warnings = append(found.warnings, tables[0].Label+" and "+tables[1].Label+" are one table, which was compared with itself")
 	}
 	result.Warnings = slices.Concat(found.warnings, result.Warnings)
+	if f.Served != nil {
+		result.Warnings = append(result.Warnings, leniencies(request.Options, options)...)
+	}
 	for i, warning := range result.Warnings {
 		result.Warnings[i] = f.hidePaths(warning)
 	}

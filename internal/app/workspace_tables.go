@@ -27,6 +27,8 @@ func (f *finder) table(ctx context.Context, name string, flagged []database) (da
 	}
 	side, found, err := f.search(ctx, name, flagged)
 	switch {
+	case found && named && f.shadows(side.Database, connection):
+		return side, fault.New(fault.TableAmbiguous, "both a connection and another database file are called %q; rename one, or give that file a name under connections", connection)
 	case found || err != nil:
 		return side, err
 	case !named:
@@ -35,6 +37,12 @@ func (f *finder) table(ctx context.Context, name string, flagged []database) (da
 	db, err := f.connection(connection)
 	parts, _ := rows.ParseTableName(name)
 	return db.side(name, rows.JoinNames(parts[1:], ".")), err
+}
+
+// shadows reports whether a file has a connection's name and is not that connection's file, as a backup of it might.
+func (f *finder) shadows(path, connection string) bool {
+	db, err := f.connection(connection)
+	return err == nil && strings.EqualFold(datafile.CatalogName(path), connection) && !sameFile(path, db.path)
 }
 
 func (d database) side(name, table string) datafile.Side {

@@ -28,6 +28,8 @@ type Options struct {
 	MapColumns []string
 	// Decimals rounds numbers before they are compared; nil leaves them exact.
 	Decimals *int
+	// CellsOnly keeps Decimals from reaching inside lists and structs.
+	CellsOnly bool
 	// Tolerances holds "X", "X%", "COLUMN=X" or "COLUMN=X%".
 	Tolerances []string
 	// Export, if set, receives every differing row.
@@ -57,6 +59,7 @@ const (
 // Leniency is how far apart two numbers may be and still match.
 type Leniency struct {
 	Decimals  *int
+	CellsOnly bool
 	Tolerance *Tolerance
 }
 

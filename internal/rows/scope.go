@@ -15,6 +15,7 @@ type scope struct {
 	keyIsPrimary bool
 	ignored      []Pair
 	decimals     *int
+	cellsOnly    bool
 	// tolerances override the general tolerance for single columns.
 	tolerance  *Tolerance
 	tolerances map[Pair]*Tolerance
@@ -41,7 +42,7 @@ func newScope(source, target Table, options Options) (s scope, err error) {
 	if err := s.keepOnly(options.Columns); err != nil {
 		return s, err
 	}
-	s.decimals = options.Decimals
+	s.decimals, s.cellsOnly = options.Decimals, options.CellsOnly
 	err = s.tolerate(options.Tolerances)
 	return s, err
 }
@@ -104,9 +105,9 @@ func (s *scope) checkTolerable(slot Pair) error {
 
 func (s *scope) leniency(column Pair) Leniency {
 	if tolerance, ok := s.tolerances[column]; ok {
-		return Leniency{s.decimals, tolerance}
+		return Leniency{s.decimals, s.cellsOnly, tolerance}
 	}
-	return Leniency{s.decimals, s.tolerance}
+	return Leniency{s.decimals, s.cellsOnly, s.tolerance}
 }
 
 // withAliases lets a filter use either side's name for a column whose names differ.

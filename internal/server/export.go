@@ -50,6 +50,8 @@ func (s *Server) export(ctx context.Context, in *exportParameters) (_ *huma.Stre
 		return nil, err
 	}
 	return &huma.StreamResponse{Body: func(response huma.Context) {
+		// Where an open file can be removed, even a kill now leaves nothing behind.
+		_ = os.RemoveAll(dir)
 		defer os.RemoveAll(dir)
 		defer file.Close()
 		response.SetHeader("Content-Type", exportTypes[in.Format])

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -41,8 +42,14 @@ func (g *gate) pass(ctx context.Context, work func()) bool {
 
 // admit holds a turn until the answer is sent, since an answer takes memory or disk too.
 func (s *Server) admit(ctx huma.Context, next func(huma.Context)) {
-	if !s.gate.pass(ctx.Context(), func() { next(ctx) }) {
-		_, w := humago.Unwrap(ctx)
+	_, w := humago.Unwrap(ctx)
+	work := func() {
+		// A client that stops reading must not keep its turn. The slack lets a time-out be told.
+		const slack = 5 * time.Second
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2*s.options.Limits.Timeout + slack))
+		next(ctx)
+	}
+	if !s.gate.pass(ctx.Context(), work) {
 		s.refuse(w, fault.New(fault.Busy, "the server is running as many comparisons as it may; try again in a moment"))
 	}
 }

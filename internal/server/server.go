@@ -44,7 +44,7 @@ type Limits struct {
 	// Concurrent requests run at once, and Queue more may wait, each for up to Wait.
 	Concurrent, Queue int
 	Wait              time.Duration
-	// Timeout bounds the work for one request, and then the sending of its answer.
+	// Timeout bounds the work for one request. Work and sending together get twice that.
 	Timeout time.Duration
 }
 

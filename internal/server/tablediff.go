@@ -41,6 +41,7 @@ func (s *Server) sqlmeshDiff(ctx context.Context, in *Comparison) (*answer[*repo
 	result, err := s.compare(ctx, in, func(request *app.TableDiffRequest) {
 		request.SkipUnchanged = true
 		request.Options.On = sqlmesh.KeyOrder(in.On)
+		request.Options.CellsOnly = request.Options.Decimals == nil
 		request.Options.Decimals = cmp.Or(request.Options.Decimals, new(sqlmeshDecimals))
 	})
 	var out answer[*report.SQLMeshBody]

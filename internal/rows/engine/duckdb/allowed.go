@@ -24,8 +24,8 @@ var allowedFunctions = byName(map[string]effect{
 	abs ceil ceiling floor round trunc sign mod pow power sqrt exp ln log log2 log10 greatest least isnan isinf isfinite
 	lower upper lcase ucase trim ltrim rtrim length len char_length character_length strlen octet_length
 	left right substr substring position strpos instr contains starts_with ends_with prefix suffix reverse strip_accents nfc_normalize ascii
-	regexp_matches regexp_full_match regexp_extract md5 sha256 hash
-	date_part datepart date_trunc datetrunc date_diff datediff date_sub age year quarter month week day dayofmonth dayofweek dayofyear isodow isoyear
+	regexp_matches regexp_full_match regexp_extract md5 sha256 hash typeof
+	date_part datepart date_trunc datetrunc date_diff datediff date_sub age year quarter month week day dayofmonth dayofweek dayofyear weekday weekofyear time_bucket isodow isoyear
 	hour minute second dayname monthname last_day epoch epoch_ms epoch_us make_date make_time make_timestamp to_timestamp strptime try_strptime timezone
 	now today get_current_timestamp
 	to_years to_quarters to_months to_weeks to_days to_hours to_minutes to_seconds to_milliseconds to_microseconds
@@ -47,8 +47,8 @@ var allowedOperators = byName(map[string]effect{
 
 // allowedTypes leaves out those whose size a cast can set, such as INT[100000].
 var allowedTypes = byName(map[string]bool{
-	`boolean bool tinyint smallint int integer bigint hugeint utinyint usmallint uinteger ubigint uhugeint int2 int4 int8
-	decimal numeric float real double float4 float8 varchar text string char bpchar uuid json blob bytea
+	`boolean bool tinyint smallint int integer bigint hugeint utinyint usmallint uinteger ubigint uhugeint int2 int4 int8 long
+	decimal numeric float real double float4 float8 varchar nvarchar text string char bpchar uuid json blob bytea
 	date time timetz timestamp datetime timestamptz timestamp_s timestamp_ms timestamp_ns interval`: true,
 })
 

@@ -28,6 +28,9 @@ func call(function string, args ...string) string {
 
 func (dialect) Compare(source, target rows.Field, leniency rows.Leniency) (rows.Comparison, bool) {
 	s, t := operandOf(source), operandOf(target)
+	if leniency.CellsOnly && s.isNested() {
+		leniency.Decimals = nil
+	}
 	sourceForm, targetForm, ok := former{decimals: leniency.Decimals}.forms(s, t)
 	if !ok {
 		return rows.Comparison{}, false

@@ -74,7 +74,7 @@ func unreadable(ctx context.Context, label string, err error) error {
 	case kind == driver.ErrorTypeMissingExtension, kind == driver.ErrorTypeAutoLoad, mentions(err, " extension"):
 		cause = "it needs a DuckDB extension, and none is ever loaded; copy its rows to a table or a Parquet file"
 	case kind == driver.ErrorTypeCatalog, kind == driver.ErrorTypeBinder:
-		cause = "it refers to a table, column or database that is not there; mend the view, or give the database file its first name back"
+		cause = "it refers to a table, column or database that is not there, or to another database, which a view may not read; mend the view, or give the database file its first name back"
 	case kind == driver.ErrorTypeConversion, kind == driver.ErrorTypeOutOfRange, kind == driver.ErrorTypeDivideByZero:
 		cause = "a value in it cannot be computed or converted; select from it in DuckDB to see which"
 	}

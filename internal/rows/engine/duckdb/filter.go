@@ -123,8 +123,11 @@ func sentence(message string) string {
 	return strings.TrimRight(line, ".!")
 }
 
+// quotedText matches a string or a quoted name in each of the ways that DuckDB takes.
+const quotedText = `[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|` + "`[^`]*`"
+
 // sqlToken matches whatever could hide or resemble an s. or t. prefix, and such a prefix.
-var sqlToken = regexp.MustCompile(`(?s)'[^']*'|"[^"]*"|\$\$.*?\$\$|--[^\n]*|/\*.*?\*/|\.[\pL\pN_$]+|[\pL\pN_$]+\.?`)
+var sqlToken = regexp.MustCompile(`(?s)` + quotedText + `|\$\$.*?\$\$|--[^\n]*|/\*.*?\*/|\.[\pL\pN_$]+|[\pL\pN_$]+\.?`)
 
 // withoutSidePrefixes drops s. and t., unless a column of that name could be meant.
 func withoutSidePrefixes(condition string, columns []rows.Column) string {

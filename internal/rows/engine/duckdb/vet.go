@@ -28,7 +28,7 @@ func refused(format string, args ...any) error {
 }
 
 // conditionToken matches quoted text, words with any dot before them, and the signs that vetText looks for.
-var conditionToken = regexp.MustCompile(`(?s)[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|(?:\.\s*)?[\pL_][\pL\pN_$]*|--|/\*|[;$()\[\]{}]`)
+var conditionToken = regexp.MustCompile(`(?s)` + quotedText + `|(?:\.\s*)?[\pL_][\pL\pN_$]*|--|/\*|[;$()\[\]{}]`)
 
 // vetText refuses what a parse tree would not show, and what is too costly to parse.
 func vetText(condition string) error {
@@ -157,7 +157,7 @@ func (n node) effect() (effect, error) {
 	case "FUNCTION":
 		return n.functionEffect()
 	case "SUBQUERY":
-		return effect{}, refused("may not hold a subquery; use only the table's own columns")
+		return effect{}, refused("may not hold a subquery, EXISTS, ANY or ALL; use the table's own columns, and IN for a list")
 	case "LAMBDA":
 		return effect{}, refused("may not hold a lambda or ->; read JSON with ->> or json_extract")
 	}
