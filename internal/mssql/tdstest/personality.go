@@ -46,8 +46,6 @@ CREATE MACRO serverproperty(property) AS CASE lower(property)
 CREATE MACRO db_name() AS {database};
 CREATE MACRO databasepropertyex(db, property) AS CASE WHEN lower(db) = lower({database}) THEN CASE lower(property)
 	WHEN 'edition' THEN nullif({database edition}, '') WHEN 'collation' THEN {collation} END END;
-CREATE MACRO database_principal_id() AS {user},
-	(who) AS (SELECT p_.principal_id FROM (SELECT principal_id, name AS name_ FROM sys.database_principals) p_ WHERE name_ = who);
 CREATE MACRO user_name() AS (SELECT name FROM sys.database_principals WHERE principal_id = {user}),
 	(who) AS (SELECT p_.name FROM (SELECT principal_id AS id_, name FROM sys.database_principals) p_ WHERE id_ = who);
 CREATE MACRO is_member(who) AS (SELECT member_ FROM (

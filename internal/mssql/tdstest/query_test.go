@@ -23,10 +23,10 @@ func TestValuesAndRewrites(t *testing.T) {
 		"SELECT CAST(repeat(N'é😀', 9000) AS nvarchar(max)) UNION ALL SELECT NULL UNION ALL SELECT ''":        strings.Repeat("é😀", 9000) + ";NULL;",
 		"SELECT 'x' FROM range(5000)": strings.Repeat("x;", 4999) + "x",
 		"SELECT type, 'U ' FROM sys.objects WHERE name = 'sysdiagrams' AND type = 'U' AND type IN ('?', 'U ')": "U |U ",
-		"SELECT USER_NAME(), USER_NAME(1), DATABASE_PRINCIPAL_ID(), DATABASE_PRINCIPAL_ID('dbo')":              "u|dbo|5|1",
-		"SELECT name FROM sys.database_principals WHERE IS_MEMBER(name) = 1 ORDER BY principal_id":             "public;db_datareader",
-		"SELECT IS_MEMBER('db_owner'), IS_MEMBER('nobody')":                                                    "0|NULL",
-		"SELECT permission_name FROM sys.fn_my_permissions(NULL, 'DATABASE')":                                  "CONNECT;SELECT;VIEW DEFINITION",
+		"SELECT USER_NAME(), USER_NAME(1)": "u|dbo",
+		"SELECT name FROM sys.database_principals WHERE IS_MEMBER(name) = 1 ORDER BY principal_id": "public;db_datareader",
+		"SELECT IS_MEMBER('db_owner'), IS_MEMBER('nobody')":                                        "0|NULL",
+		"SELECT permission_name FROM sys.fn_my_permissions(NULL, 'DATABASE')":                      "CONNECT;SELECT;VIEW DEFINITION",
 	} {
 		expect(t, db, query, want)
 	}

@@ -45,10 +45,15 @@ func (p *planner) defineModule(change *diff.Change) *node {
 	return n
 }
 
+// oneQuery reports whether the object is a view or an inline function, which the engine resolves at creation.
+func oneQuery(object *schema.Object) bool {
+	return object.Module != nil && (object.Kind == schema.KindView || object.Module.Form == schema.InlineTable)
+}
+
 // linkUses puts n after all that the user's text needs.
 func (p *planner) linkUses(n *node, user *schema.Object, uses *usage) {
 	firmness := required
-	if m := user.Module; m != nil && !m.SchemaBound && user.Kind != schema.KindView && m.Form != schema.InlineTable {
+	if m := user.Module; m != nil && !m.SchemaBound && !oneQuery(user) {
 		firmness = deferred
 	}
 	for _, used := range uses.objects {
@@ -108,9 +113,11 @@ func (p *planner) linkColumns(n *node, user *schema.Object, used use, uses *usag
 	if used.byPosition && p.Reordered[used.object] && (len(steps) == 0 || !steps[0].rebuilt) {
 		n.hold(Unscripted, "inserts into %s by position, and its columns will be in another order than in %s; name the columns", used.object.Name, p.Source.Label)
 	}
+	// In a module of many statements, a * and a UNION seldom belong together.
+	exactWidth := used.byPosition || uses.star && uses.combines && oneQuery(user)
 	for _, c := range steps {
 		named := uses.identifiers[c.name]
-		if named && (c.added || bound) || used.allColumns && (c.added || c.dropped) || bound && c.rebuilt {
+		if named && (c.added || bound) || exactWidth && (c.added || c.dropped) || bound && c.rebuilt {
 			n.after(c.node, s)
 		}
 	}

@@ -14,7 +14,7 @@ type exposure struct {
 }
 
 func (p *planner) exposures(view *schema.Object) []exposure {
-	if view.Module == nil || view.Kind != schema.KindView && view.Module.Form != schema.InlineTable || len(p.columns) == 0 {
+	if !oneQuery(view) || len(p.columns) == 0 {
 		return nil
 	}
 	key := p.key(view.Name)

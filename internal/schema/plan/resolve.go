@@ -25,9 +25,9 @@ type usage struct {
 	objects []use
 	others  []schema.Other
 	// outside are objects that the filter left out.
-	outside     []*schema.Object
-	identifiers map[string]bool
-	star        bool
+	outside        []*schema.Object
+	identifiers    map[string]bool
+	star, combines bool
 	// databases are those named in three-part names, in lower case.
 	databases map[string]bool
 }
@@ -36,8 +36,8 @@ type use struct {
 	object *schema.Object
 	// certain is false where the name could mean something else.
 	certain bool
-	// byPosition is an INSERT with no column list. allColumns is any use that needs the exact number of them.
-	byPosition, allColumns bool
+	// byPosition is an INSERT with no column list.
+	byPosition bool
 }
 
 func newResolver(side diff.Side, result *diff.Result) *resolver {
@@ -105,7 +105,7 @@ func (r *resolver) parts(table *schema.Object, columns []schema.Column, constrai
 
 func (r *resolver) text(text, ownSchema string) *usage {
 	uses := tsql.FindUses(text, r.casing)
-	found := &usage{identifiers: uses.Identifiers, star: uses.Star}
+	found := &usage{identifiers: uses.Identifiers, star: uses.Star, combines: uses.Combines}
 	seen := map[tsql.Reference]bool{}
 	for _, reference := range uses.References {
 		if seen[reference] {
@@ -119,7 +119,7 @@ func (r *resolver) text(text, ownSchema string) *usage {
 			found.databases[strings.ToLower(reference.Database)] = true
 		}
 		if object, certain := r.resolve(reference, ownSchema); object != nil {
-			found.objects = append(found.objects, use{object, certain, reference.AllColumns, reference.AllColumns || uses.Star && uses.Combines})
+			found.objects = append(found.objects, use{object, certain, reference.AllColumns})
 		} else if other, ok := r.others[r.casing.Key(reference.Name)]; ok && reference.Database == "" {
 			found.others = append(found.others, other)
 		} else if object := r.outside[r.casing.Key(reference.Name)]; object != nil && reference.Database == "" {
