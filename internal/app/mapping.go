@@ -37,6 +37,11 @@ func mapDatabases(source *schema.Database, given map[string]string) {
 	for from, to := range given {
 		mapping[tsql.Unquote(from)] = tsql.Unquote(strings.TrimSpace(to))
 	}
+	mapped := slices.Sorted(maps.Keys(mapping))
+	inString := map[string]func(string) bool{}
+	for _, from := range mapped {
+		inString[from] = tsql.InString(from)
+	}
 	rename := func(database string) (string, bool) {
 		to, ok := mapping[strings.ToLower(database)]
 		used[strings.ToLower(database)] = true
@@ -54,14 +59,14 @@ func mapDatabases(source *schema.Database, given map[string]string) {
 				module.Body = tsql.MapDatabases(module.Body, rename, isLocal)
 			}
 		}
-		for _, from := range slices.Sorted(maps.Keys(mapping)) {
-			if object.Module != nil && tsql.InString(object.Module.Body, from) {
+		for _, from := range mapped {
+			if object.Module != nil && inString[from](object.Module.Body) {
 				text := fmt.Sprintf("%s names the mapped database %s inside a string, which is not rewritten.", object.Name, from)
 				source.Notes = append(source.Notes, schema.Note{Schema: object.Name.Schema, Text: text})
 			}
 		}
 	}
-	for _, from := range slices.Sorted(maps.Keys(mapping)) {
+	for _, from := range mapped {
 		if !used[from] {
 			source.Notes = append(source.Notes, schema.Note{Text: "no module names the database " + from + ", so its mapping changed nothing; check its spelling."})
 		}

@@ -63,7 +63,8 @@ type openSide struct {
 
 func (s *openSide) read(ctx context.Context) (db *schema.Database, err error) {
 	s.db, err = s.load(ctx)
-	if known := fault.From(err); err != nil && s.maybeFolder {
+	if err != nil && s.maybeFolder {
+		known := fault.From(err)
 		err = fault.New(known.State, "%s. The %s was taken for host/database, as there is no such folder", known.Message, s.role)
 	}
 	return s.db, err

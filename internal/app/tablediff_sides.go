@@ -25,8 +25,7 @@ func (f *finder) side(ctx context.Context, role string, given TableSide) (side d
 	if len(flagged) > 0 {
 		given.Database = flagged[0].path
 	}
-	_, fileLike := datafile.FormatByName(given.Name)
-	if _, named := f.connectionIn(given.Name); named && given.Database == "" && (!fileLike || !pathExists(given.Name)) {
+	if _, named := f.connectionIn(given.Name); named && given.Database == "" && (!isDataFileName(given.Name) || !pathExists(given.Name)) {
 		return f.table(ctx, given.Name, nil)
 	}
 	if side, err = given.resolve(role); err != nil || side.Database == "" {
@@ -61,7 +60,7 @@ func notADatabaseFile(what string) error {
 // resolve reads a side of the command line. Text that may name a server is not echoed.
 func (s TableSide) resolve(role string) (side datafile.Side, err error) {
 	side.Name = s.Name
-	_, fileLike := datafile.FormatByName(s.Name)
+	fileLike := isDataFileName(s.Name)
 	exists := pathExists(s.Name)
 	pathLike := isPathLike(s.Name)
 	switch {

@@ -74,7 +74,7 @@ func (f *finder) servedSide(ctx context.Context, role string, given TableSide) (
 	if name == "" {
 		return side, fault.New(fault.SideInvalid, "the %s is empty; name a file or a table", role)
 	}
-	if _, fileLike := datafile.FormatByName(name); fileLike && !fault.LooksLikeConnection(name) {
+	if isDataFileName(name) && !fault.LooksLikeConnection(name) {
 		if path, found := f.servedFile(name); found {
 			given.Name = path
 			side.Name = name
@@ -166,7 +166,7 @@ func (f *finder) servedFiles(ctx context.Context) (names []string, err error) {
 		case err != nil || entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
 			return fs.SkipDir
 		}
-		if _, fileLike := datafile.FormatByName(name); fileLike {
+		if isDataFileName(name) {
 			if _, found := fileWithin(root, name); found {
 				names = append(names, name)
 			}

@@ -128,8 +128,7 @@ func (f *tableDiffFlags) run(ctx context.Context, c *console, args []string) (er
 	if err != nil {
 		return err
 	}
-	differs := result.ColumnDifferences() > 0 || result.RowDifferences() > 0
-	c.gate(f.failOnDiff && (differs || !result.Complete() && !f.allowIncomplete), exitDiff)
+	c.gate(f.failOnDiff && (result.Differs() || !result.Complete() && !f.allowIncomplete), exitDiff)
 	body := struct {
 		report.Status
 		report.TableDiffBody

@@ -19,7 +19,7 @@ const (
 // TableDiffText renders a row comparison for a terminal, verdict first.
 // exported is the file that holds the differing rows, if there is one.
 func TableDiffText(r *rows.Result, p Palette, exported string) string {
-	t := rowsText{Result: r, palette: p}
+	t := rowsText{Result: r, screen: screen{palette: p}}
 	t.verdict()
 	t.columns()
 	if !r.Identical() {
@@ -31,41 +31,36 @@ func TableDiffText(r *rows.Result, p Palette, exported string) string {
 	t.only(r.Source, sourceKey, red)
 	t.only(r.Target, targetKey, green)
 	if exported != "" {
-		t.out.WriteString("\n")
-		t.line(plain, "Wrote %s to %s.", counted(r.RowDifferences(), "differing row"), exported)
+		t.WriteString("\n")
+		t.line(plain, fmt.Sprintf("Wrote %s to %s.", counted(r.RowDifferences(), "differing row"), exported))
 	}
-	return t.out.String()
+	return t.String()
 }
 
 type rowsText struct {
 	*rows.Result
-	palette Palette
-	out     strings.Builder
-}
-
-func (t *rowsText) line(c colour, format string, args ...any) {
-	t.out.WriteString(t.palette.paint(c, Printable(fmt.Sprintf(format, args...))) + "\n")
+	screen
 }
 
 func (t *rowsText) section(title string, table [][]cell) {
-	t.out.WriteString("\n")
-	t.line(bold, "%s", title)
-	t.out.WriteString(t.palette.table(table))
+	t.WriteString("\n")
+	t.line(bold, title)
+	t.WriteString(t.palette.table(table))
 }
 
 // longSection is a section that says how many of its lines it leaves out.
 func (t *rowsText) longSection(title string, table [][]cell) {
 	t.section(title, table[:min(len(table), mostColumnLines)])
 	if more := len(table) - mostColumnLines; more > 0 {
-		t.line(dim, "  and %s; --json lists them all", counted(more, "more column"))
+		t.line(dim, fmt.Sprintf("  and %s; --json lists them all", counted(more, "more column")))
 	}
 }
 
 func (t *rowsText) verdict() {
 	tone, sentence := t.verdictSentence()
-	t.line(tone, "%s", sentence)
+	t.line(tone, sentence)
 	for _, sentence := range t.scopeSentences() {
-		t.line(dim, "%s", sentence)
+		t.line(dim, sentence)
 	}
 }
 
@@ -185,7 +180,7 @@ func (t *rowsText) matchRates() {
 	}
 	t.longSection("Match rate in "+counted(t.Pairs, "paired row"), table)
 	if rest := len(t.Compared) - len(changed); rest > 0 {
-		t.line(dim, "  100%% in %s", counted(rest, "other column"))
+		t.line(dim, fmt.Sprintf("  100%% in %s", counted(rest, "other column")))
 	}
 }
 
@@ -243,6 +238,6 @@ func (t *rowsText) only(side rows.Side, key []int, c colour) {
 	}
 	t.section(sampleTitle("Only in "+side.Label, len(side.Sample), side.OnlyRows), table)
 	if more := len(columns) - shown; more > 0 {
-		t.line(dim, "  and %s; --json and --export have them all", counted(more, "more column"))
+		t.line(dim, fmt.Sprintf("  and %s; --json and --export have them all", counted(more, "more column")))
 	}
 }

@@ -66,19 +66,14 @@ func casingSentence(c *app.Comparison) string {
 	return rule + " (the default for this kind)."
 }
 
-// gapSentences lists the unread places that show no object's name.
-func gapSentences(c *app.Comparison) []string {
+// notComparedSentences lists the unread places that show no object's name, then the objects that were not compared.
+func notComparedSentences(c *app.Comparison) []string {
 	var list []string
 	for _, side := range []diff.Side{c.Source, c.Target} {
 		for _, gap := range side.Gaps {
 			list = append(list, "Not read "+gap.In(side.Label)+".")
 		}
 	}
-	return list
-}
-
-func unknownSentences(c *app.Comparison) []string {
-	var list []string
 	for _, change := range c.Changes {
 		if change.Action == diff.Unknown {
 			list = append(list, fmt.Sprintf("The %s %s was not compared: %s.", change.Kind, change.Name, detail(change)))

@@ -77,7 +77,7 @@ func NewSchemaJSON(c *app.Comparison, saved app.Saved) SchemaJSON {
 		},
 		Script:  scriptJSON(c.Script.Stats),
 		Changes: make([]changeJSON, len(c.Changes)),
-		Notes:   slices.Concat(gapSentences(c), unknownSentences(c), schemaNotes(c), []string{outOfScope}),
+		Notes:   slices.Concat(notComparedSentences(c), schemaNotes(c), []string{outOfScope}),
 		Choices: []string{targetKindSentence(c), casingSentence(c)},
 	}
 	for i, change := range c.Changes {

@@ -18,7 +18,7 @@ func SchemaMarkdown(c *app.Comparison) string {
 
 	if !c.Complete() {
 		md.heading(2, "Not compared")
-		md.bullets(escapeAll(append(gapSentences(c), unknownSentences(c)...)))
+		md.bullets(escapeAll(notComparedSentences(c)))
 	}
 	if len(c.Changes) > 0 {
 		md.heading(2, "Differences")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/app"
 	"github.com/sqlparity/sqlparity/internal/schema/diff"
@@ -18,26 +17,6 @@ const (
 	widestDetail = 60
 )
 
-// screen builds terminal text a line at a time.
-type screen struct {
-	strings.Builder
-	palette Palette
-}
-
-func (p *screen) line(tone colour, text string) {
-	p.WriteString(p.palette.paint(tone, Printable(text)) + "\n")
-}
-
-// some prints the first sentences, and says where the rest are.
-func (p *screen) some(tone colour, sentences []string, most int, elsewhere string) {
-	for _, sentence := range sentences[:min(len(sentences), most)] {
-		p.line(tone, sentence)
-	}
-	if len(sentences) > most {
-		p.line(tone, fmt.Sprintf("... and %s more in %s.", thousands(len(sentences)-most), elsewhere))
-	}
-}
-
 // SchemaSummary renders a comparison for the terminal.
 func SchemaSummary(c *app.Comparison, saved app.Saved, p Palette) string {
 	out := screen{palette: p}
@@ -50,7 +29,7 @@ func SchemaSummary(c *app.Comparison, saved app.Saved, p Palette) string {
 	}
 	if !c.Complete() {
 		out.line(plain, "")
-		out.some(red, append(gapSentences(c), unknownSentences(c)...), mostProblems, "the report")
+		out.some(red, notComparedSentences(c), mostProblems, "the report")
 	}
 	out.line(plain, "")
 	out.line(dim, targetKindSentence(c))

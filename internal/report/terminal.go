@@ -47,6 +47,26 @@ func Printable(text string) string {
 	return out.String()
 }
 
+// screen builds terminal text a line at a time.
+type screen struct {
+	strings.Builder
+	palette Palette
+}
+
+func (p *screen) line(tone colour, text string) {
+	p.WriteString(p.palette.paint(tone, Printable(text)) + "\n")
+}
+
+// some prints the first sentences, and says where the rest are.
+func (p *screen) some(tone colour, sentences []string, most int, elsewhere string) {
+	for _, sentence := range sentences[:min(len(sentences), most)] {
+		p.line(tone, sentence)
+	}
+	if len(sentences) > most {
+		p.line(tone, fmt.Sprintf("... and %s more in %s.", thousands(len(sentences)-most), elsewhere))
+	}
+}
+
 // cell is one field of a terminal table.
 type cell struct {
 	text       string

@@ -103,7 +103,7 @@ func rowsHead(r *rows.Result) viewHead {
 		missed = []string{"The rows: the sides have no column in common."}
 	}
 	head := viewHead{
-		Outcome: outcomeOf(r.ColumnDifferences() > 0 || r.RowDifferences() > 0, r.Identical(), r.Source.Rows+r.Target.Rows == 0),
+		Outcome: outcomeOf(r.Differs(), r.Identical(), r.Source.Rows+r.Target.Rows == 0),
 		Verdict: Printable(verdict), Scope: printableAll(sentences.scopeSentences()), NotCompared: printableAll(missed),
 	}
 	if head.Outcome == outcomeEmpty {

@@ -43,7 +43,7 @@ func newSchemaView(c *app.Comparison) schemaView {
 		viewHead: viewHead{
 			Outcome:     outcomeOf(c.Differences() > 0, c.Complete(), c.Source.Empty() && c.Target.Empty()),
 			Verdict:     schemaVerdict(c),
-			NotCompared: printableAll(slices.Concat(gapSentences(c), unknownSentences(c))),
+			NotCompared: printableAll(notComparedSentences(c)),
 			Scope:       printableAll(slices.Concat([]string{directionSentence(c)}, requestNotes(c), []string{outOfScope})),
 		},
 		Source: newSchemaSideView(c.Source),

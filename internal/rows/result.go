@@ -97,6 +97,9 @@ func (r *Result) RowDifferences() int64 {
 	return r.ChangedPairs() + r.Source.OnlyRows + r.Target.OnlyRows
 }
 
+// Differs reports whether any column or row was found to differ.
+func (r *Result) Differs() bool { return r.ColumnDifferences() != 0 || r.RowDifferences() != 0 }
+
 // Complete reports whether everything in scope was compared.
 func (r *Result) Complete() bool {
 	return len(r.NotCompared) == 0 && len(r.Compared)+len(r.Key) > 0
@@ -104,5 +107,5 @@ func (r *Result) Complete() bool {
 
 // Identical reports whether everything in scope was compared, and nothing differs.
 func (r *Result) Identical() bool {
-	return r.Complete() && r.ColumnDifferences() == 0 && r.RowDifferences() == 0
+	return r.Complete() && !r.Differs()
 }

@@ -2,7 +2,8 @@ package script
 
 import (
 	"strings"
-	"unicode"
+
+	"github.com/sqlparity/sqlparity/internal/schema/tsql"
 )
 
 // writer is the only way that text enters a script, so that nothing in a name
@@ -29,12 +30,7 @@ func (w *writer) line(text string) {
 
 // comment writes prose on one line. It stays a comment when a held step is uncommented.
 func (w *writer) comment(prose string) {
-	w.line("-- " + strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) {
-			return r
-		}
-		return ' '
-	}, prose))
+	w.line("-- " + tsql.OneLine(prose))
 	w.inComment = true
 }
 

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/schema/diff"
@@ -146,17 +145,9 @@ func columnsOnly(object *schema.Object) *schema.Object {
 }
 
 func (l *layout) header(object *schema.Object) string {
-	oneLine := func(text string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsGraphic(r) {
-				return r
-			}
-			return ' '
-		}, text)
-	}
 	target := fmt.Sprintf("-- target: %s %s database %s, taken %s",
 		cmp.Or(l.Target.Environment, "unlabelled"), cmp.Or(l.Target.Kind, "unknown"), cmp.Or(l.Target.Database, "unnamed"), l.TakenAt)
-	return oneLine(fmt.Sprintf("%s%s %s", headerStart, object.Kind, object.Name)) + "\n" + oneLine(target) + "\n" + headerEnd + "\n\n"
+	return tsql.OneLine(fmt.Sprintf("%s%s %s", headerStart, object.Kind, object.Name)) + "\n" + tsql.OneLine(target) + "\n" + headerEnd + "\n\n"
 }
 
 var (

@@ -2,6 +2,7 @@ package tsql
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
 )
@@ -11,6 +12,16 @@ func QuoteName(name string) string { return "[" + strings.ReplaceAll(name, "]", 
 
 // QuoteString writes text as a Unicode string literal.
 func QuoteString(text string) string { return "N'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+// OneLine turns all that could end a line comment into spaces.
+func OneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsGraphic(r) {
+			return r
+		}
+		return ' '
+	}, text)
+}
 
 // Quote writes an object's two-part name.
 func Quote(name schema.Name) string { return QuoteName(name.Schema) + "." + QuoteName(name.Name) }

@@ -71,13 +71,15 @@ func quoteLike(old token, name string) string {
 	}
 }
 
-// InString reports whether a string in body holds the name as a word, as dynamic SQL might.
-func InString(body, name string) bool {
+// InString returns a test of whether a string in a body holds the name as a word, as dynamic SQL might.
+func InString(name string) func(body string) bool {
 	word := regexp.MustCompile(`(?i)(?:^|[^\pL\pN_])` + regexp.QuoteMeta(strings.ToValidUTF8(name, "")) + `(?:$|[^\pL\pN_])`)
-	for t := range tokens(body) {
-		if t.kind == tokString && word.MatchString(t.value()) {
-			return true
+	return func(body string) bool {
+		for t := range tokens(body) {
+			if t.kind == tokString && word.MatchString(t.value()) {
+				return true
+			}
 		}
+		return false
 	}
-	return false
 }
