@@ -22,15 +22,20 @@ type Comparison struct {
 	Where         string   `query:"where" doc:"One boolean expression over the columns, applied to each side"`
 	SourceWhere   string   `query:"source_where" doc:"Replaces where for the source, whose SQL may be another dialect"`
 	TargetWhere   string   `query:"target_where" doc:"Replaces where for the target"`
-	Method        string   `query:"method" doc:"auto, in_place, checksum or stream"`
 	TempSchema    string   `query:"temp_schema" doc:"Accepted and ignored: no engine needs a work schema"`
-	Limit         optional `query:"limit" doc:"Rows in each of the three samples, 20 by default"`
 	Columns       []string `query:"columns,explode" doc:"Compare only these columns and the key"`
 	IgnoreColumns []string `query:"ignore_column,explode" doc:"Leave these columns out"`
 	MapColumns    []string `query:"map_column,explode" doc:"A=B pairs the source's A with the target's B"`
-	Decimals      optional `query:"decimals" doc:"Round numbers to this many places first"`
-	Tolerances    []string `query:"tolerance,explode" doc:"X, X%, COLUMN=X or COLUMN=X%: how far numbers may differ"`
-	AsText        bool     `query:"as_text" doc:"Read every CSV column as text"`
+	RowParameters
+}
+
+// RowParameters are those that a table diff and a data diff share.
+type RowParameters struct {
+	Tolerances []string `query:"tolerance,explode" doc:"X, X%, COLUMN=X or COLUMN=X%: how far numbers may differ"`
+	Decimals   optional `query:"decimals" doc:"Round numbers to this many places first"`
+	AsText     bool     `query:"as_text" doc:"Read every CSV column as text"`
+	Method     string   `query:"method" doc:"auto, in_place, checksum or stream"`
+	Limit      optional `query:"limit" doc:"Rows in each of the three samples, 20 by default"`
 	Files
 }
 
@@ -46,25 +51,29 @@ func (o *optional) OnParamSet(isSet bool, _ any) { o.given = isSet }
 func (optional) Schema(huma.Registry) *huma.Schema { return &huma.Schema{Type: huma.TypeInteger} }
 
 func (s *Server) request(c *Comparison) (sqlparity.TableRequest, error) {
+	options, err := s.rowOptions(&c.RowParameters)
+	options.On, options.Where = c.On, c.Where
+	options.Columns, options.IgnoreColumns, options.MapColumns = c.Columns, c.IgnoreColumns, c.MapColumns
+	source, target := sqlparity.TableSide{Name: c.Source, Where: c.SourceWhere}, sqlparity.TableSide{Name: c.Target, Where: c.TargetWhere}
+	source.File, target.File = c.sides()
+	return sqlparity.TableRequest{Source: source, Target: target, Model: c.Model, Options: options}, err
+}
+
+func (s *Server) rowOptions(c *RowParameters) (sqlparity.RowOptions, error) {
 	most := s.options.Limits.Sample
-	options := sqlparity.RowOptions{
-		On: c.On, Where: c.Where, Method: rows.Method(c.Method), AsText: c.AsText, Limit: min(rows.DefaultLimit, most),
-		Columns: c.Columns, IgnoreColumns: c.IgnoreColumns, MapColumns: c.MapColumns, Tolerances: c.Tolerances,
-	}
+	options := sqlparity.RowOptions{Method: rows.Method(c.Method), AsText: c.AsText, Limit: min(rows.DefaultLimit, most), Tolerances: c.Tolerances}
 	if c.Limit.given {
 		options.Limit = c.Limit.Value
 	} else if !s.options.SQLMeshCompat {
 		options.CoverLimit = most
 	}
 	if options.Limit > most {
-		return sqlparity.TableRequest{}, fault.New(fault.Usage, "`limit` is %d; give at most %d, or get every differing row from /api/table_diff/export", options.Limit, most)
+		return options, fault.New(fault.Usage, "`limit` is %d; give at most %d, or get every differing row from /api/table_diff/export", options.Limit, most)
 	}
 	if c.Decimals.given {
 		options.Decimals = &c.Decimals.Value
 	}
-	source, target := sqlparity.TableSide{Name: c.Source, Where: c.SourceWhere}, sqlparity.TableSide{Name: c.Target, Where: c.TargetWhere}
-	source.File, target.File = c.sides()
-	return sqlparity.TableRequest{Source: source, Target: target, Model: c.Model, Options: options}, nil
+	return options, nil
 }
 
 // cleanQuery refuses a query string of which a part would be dropped without a word.
