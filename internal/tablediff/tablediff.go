@@ -86,10 +86,14 @@ func (c *Comparison) Run(ctx context.Context, draft string) (*rows.Result, error
 	if err != nil {
 		return nil, err
 	}
-	result, err := compare.Run(ctx, c.session.Engine, inputs, options)
+	diff, err := compare.Run(ctx, c.session.Engine, inputs, options)
 	if err != nil {
 		return nil, err
 	}
+	if err := diff.CheckUnchanged(); err != nil {
+		return nil, err
+	}
+	result := diff.Result
 	result.Source.Environment, result.Target.Environment = c.Environments[0], c.Environments[1]
 	result.Warnings = c.worded(slices.Concat(c.Warnings, c.comparedWithItself(result), result.Warnings, c.unseenDefaults(options)))
 	result.Gaps = c.worded(result.Gaps)

@@ -22,7 +22,7 @@ type Input struct {
 }
 
 // Run compares two sides, by the first method that applies and finishes.
-func Run(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows.Options) (*rows.Result, error) {
+func Run(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows.Options) (*Diff, error) {
 	files := [2]datafile.File{inputs[0].Local.File, inputs[1].Local.File}
 	checkFiles := datafile.Watch(files)
 	var done *rows.Prepared
@@ -33,8 +33,13 @@ func Run(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows.
 			return err
 		})
 	}
+	diff := &Diff{Prepared: done, unchanged: func() error { return cmp.Or(checkFiles(), embedded.checkUnchanged()) }}
+	if err == nil {
+		diff.runner = c.runner
+		err = diff.export(ctx)
+	}
 	// A side that changed explains any other failure.
-	if err := cmp.Or(checkFiles(), embedded.checkUnchanged(), err); err != nil {
+	if err := cmp.Or(diff.unchanged(), err); err != nil {
 		return nil, err
 	}
 	c.annotate(done.Result)
@@ -46,7 +51,8 @@ func Run(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows.
 		result.Gaps = []fault.Message{fault.Text("the query left no rows on either side, so no rows were compared")}
 	}
 	result.Warnings = append(result.Warnings, datafile.Hints(result, files, options.AsText)...)
-	return result, nil
+	diff.countFetched()
+	return diff, nil
 }
 
 // Explain returns the SQL that Run would start with. It reads data files, to learn their types, and no other rows.
@@ -94,7 +100,7 @@ func open(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows
 		return nil, err
 	}
 	if inputs[0].Remote == nil && inputs[1].Remote == nil {
-		c.runner, c.methods = localRunner{embedded.engine, c.prepared}, []rows.Method{rows.InPlace}
+		c.runner, c.methods = &localRunner{engine: embedded.engine, prepared: c.prepared}, []rows.Method{rows.InPlace}
 		return c, nil
 	}
 	across := &remote.Comparison{Options: options, Prepared: c.prepared, Embedded: job, Dialect: duckdb.Dialect, Untrusted: embedded.Confined}

@@ -27,6 +27,9 @@ type runner interface {
 	// OneTable reports whether both sides name the same rows.
 	OneTable() bool
 	Annotate(result *rows.Result)
+	// Differences and Fetched are of the method that finished.
+	Differences(ctx context.Context, all bool) (*local.Differences, error)
+	Fetched() [2]int64
 }
 
 func methodsFor(across *remote.Comparison) ([]rows.Method, error) {
@@ -69,21 +72,29 @@ func (c *comparison) annotate(result *rows.Result) {
 type localRunner struct {
 	engine   local.Engine
 	prepared *rows.Prepared
+	find     local.Finder
 }
 
-func (l localRunner) Run(ctx context.Context, _ rows.Method) (*rows.Prepared, error) {
-	return l.prepared, local.Run(ctx, l.engine, l.prepared)
+func (l *localRunner) Run(ctx context.Context, _ rows.Method) (_ *rows.Prepared, err error) {
+	l.find, err = local.Run(ctx, l.engine, l.prepared)
+	return l.prepared, err
 }
 
-func (l localRunner) Explain(ctx context.Context, _ rows.Method) ([]rows.Statement, error) {
+func (l *localRunner) Differences(ctx context.Context, all bool) (*local.Differences, error) {
+	return l.find(ctx, all)
+}
+
+func (l *localRunner) Fetched() (none [2]int64) { return none }
+
+func (l *localRunner) Explain(ctx context.Context, _ rows.Method) ([]rows.Statement, error) {
 	return local.Explain(ctx, l.engine, l.prepared)
 }
 
-func (l localRunner) OneTable() bool {
+func (l *localRunner) OneTable() bool {
 	return l.prepared.Tables[0].Relation == l.prepared.Tables[1].Relation
 }
 
-func (l localRunner) Annotate(result *rows.Result) {
+func (l *localRunner) Annotate(result *rows.Result) {
 	if asked := l.prepared.Options.Method; asked != "" && asked != rows.InPlace {
 		result.Warn("both sides are on this machine, so they were compared in place and %s had no effect", option.Method)
 	}

@@ -49,9 +49,9 @@ type side struct {
 
 // Conditions on a row of the differences.
 const (
-	onlyInSource = "t_here IS NULL"
-	onlyInTarget = "s_here IS NULL"
-	paired       = "s_here = t_here"
+	OnlyInSource = "t_here IS NULL"
+	OnlyInTarget = "s_here IS NULL"
+	Paired       = "s_here = t_here"
 )
 
 func newPlan(dialect Dialect, tables [2]rows.Table, prepared *rows.Prepared) plan {
@@ -244,7 +244,7 @@ func (p *plan) leftovers(own, other side, copies [2]string) string {
 // differing joins two relations, and keeps the unpaired rows and the pairs that do not match.
 func (p *plan) differing(source, target, alsoOn string) string {
 	matches := make([]string, len(p.values))
-	keep := []string{onlyInSource, onlyInTarget}
+	keep := []string{OnlyInSource, OnlyInTarget}
 	for i, name := range p.matchNames() {
 		matches[i] = p.values[i].Match + " AS " + name
 		keep = append(keep, "NOT "+name)

@@ -3,15 +3,16 @@ package local
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
+
+// Beyond manyRows, keeping both rows of every difference costs more than reading the sides again for what is needed.
+const manyRows = 200_000
 
 // run carries one comparison through the steps of its plan.
 type run struct {
@@ -20,17 +21,18 @@ type run struct {
 	plan   plan
 	// dropped counts the pairs that the prefilter set aside.
 	dropped int64
+	found   *Differences
 }
 
-// Run fills in the counts and samples of a comparison, and writes its export.
-func Run(ctx context.Context, engine Engine, prepared *rows.Prepared) error {
+// Run fills in the counts and samples of a comparison.
+func Run(ctx context.Context, engine Engine, prepared *rows.Prepared) (Finder, error) {
 	r := &run{Prepared: prepared, engine: engine}
-	for _, step := range []func(context.Context) error{r.start, r.countKeys, r.findDifferences, r.countMatches, r.sample, r.export} {
+	for _, step := range []func(context.Context) error{r.start, r.countKeys, r.findDifferences, r.countMatches, r.sample} {
 		if err := step(ctx); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return r.differences, nil
 }
 
 // start leaves the plan the rows that meet the filters, and may differ.
@@ -119,11 +121,9 @@ func (r *run) addKeys(side *rows.Side, keys, own, other, nullParts int64) {
 }
 
 func (r *run) findDifferences(ctx context.Context) (err error) {
-	// Beyond this, keeping both rows of every difference costs more than reading the sides again for the samples.
-	const manyRows = 200_000
 	r.Options.Report(fmt.Sprintf("comparing %s rows with %s", humanize.Comma(r.Source.Rows), humanize.Comma(r.Target.Rows)))
 	p := &r.plan
-	p.narrow = !p.repeatedKeys && len(p.values) > 0 && r.Options.Export == nil && r.Source.Rows+r.Target.Rows > manyRows
+	p.narrow = !p.repeatedKeys && len(p.values) > 0 && r.Source.Rows+r.Target.Rows > manyRows
 	var queries []string
 	if p.repeatedKeys {
 		var copies [2]string
@@ -181,33 +181,4 @@ func (r *run) countMatches(ctx context.Context) error {
 	r.Source.DistinctKeys += r.dropped
 	r.Target.DistinctKeys += r.dropped
 	return nil
-}
-
-// export writes every difference: its kind, the columns that changed, and both rows whole.
-func (r *run) export(ctx context.Context) (err error) {
-	if r.Options.Export == nil {
-		return nil
-	}
-	r.Options.Report("exporting the differing rows")
-	p := &r.plan
-	changed := []string{"NULL"}
-	for i, match := range p.matchNames() {
-		changed = append(changed, fmt.Sprintf("CASE WHEN NOT %s THEN %s END", match, r.engine.Literal(r.Source.Columns[r.Values[i].Source].Name)))
-	}
-	kind := fmt.Sprintf("CASE WHEN %s THEN 'source_only' WHEN %s THEN 'target_only' ELSE 'changed' END", onlyInSource, onlyInTarget)
-	fields := []Field{
-		{rows.Column{Name: "difference", Type: "VARCHAR", Kind: rows.Text}, kind},
-		{rows.Column{Name: "changed_columns", Type: "VARCHAR", Kind: rows.Text}, fmt.Sprintf("CASE WHEN %s THEN concat_ws(',', %s) END", paired, rows.List(changed))},
-	}
-	for _, s := range []side{p.source, p.target} {
-		for _, field := range s.fields {
-			field.Name = s.prefix + "__" + field.Name
-			fields = append(fields, field)
-		}
-	}
-	r.Escaped, err = r.engine.Export(ctx, *r.Options.Export, fields, p.differences, slices.Concat([]string{kind}, p.byRow(p.source), p.byRow(p.target)))
-	if r.Escaped > 0 {
-		r.Warn("the export has an apostrophe before %s that a spreadsheet would run as a formula; export Parquet or JSON Lines to alter none", english.Plural(int(r.Escaped), "value", ""))
-	}
-	return err
 }

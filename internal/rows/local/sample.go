@@ -23,11 +23,11 @@ func (r *run) sample(ctx context.Context) error {
 	}
 	r.Options.Report("taking samples")
 	p := &r.plan
-	sourceOnly, targetOnly := r.first(r.Source.OnlyRows, onlyInSource, p.source), r.first(r.Target.OnlyRows, onlyInTarget, p.target)
-	changed := r.first(r.ChangedPairs(), paired, p.source, p.target)
+	sourceOnly, targetOnly := r.first(r.Source.OnlyRows, OnlyInSource, p.source), r.first(r.Target.OnlyRows, OnlyInTarget, p.target)
+	changed := r.first(r.ChangedPairs(), Paired, p.source, p.target)
 	if in := r.ChangedIn; in != nil {
 		compared := r.Compared[slices.IndexFunc(r.Compared, func(column rows.ComparedColumn) bool { return column.Pair == *in })]
-		changed = r.first(r.Pairs-compared.Matches, paired+" AND NOT "+r.matchName(*in), p.source, p.target)
+		changed = r.first(r.Pairs-compared.Matches, Paired+" AND NOT "+r.matchName(*in), p.source, p.target)
 	}
 	whole, err := r.widen(ctx, sourceOnly, targetOnly, changed)
 	if err != nil {
@@ -73,7 +73,7 @@ func (r *run) firstInEach(columns []rows.Pair) pick {
 	}
 	return pick{sides, int64(len(columns)), func(differences string) string {
 		return fmt.Sprintf(`WITH placed AS MATERIALIZED (SELECT r.*, row_number() OVER (ORDER BY %s) AS place FROM %s r WHERE %s AND (%s))
-SELECT * FROM placed WHERE place IN (SELECT unnest([%s]) FROM placed)`, rows.List(r.plan.byRow(sides...)), differences, paired, strings.Join(differs, " OR "), rows.List(firsts))
+SELECT * FROM placed WHERE place IN (SELECT unnest([%s]) FROM placed)`, rows.List(r.plan.byRow(sides...)), differences, Paired, strings.Join(differs, " OR "), rows.List(firsts))
 	}}
 }
 

@@ -53,6 +53,8 @@ type Comparison struct {
 	Untrusted bool
 
 	warnings, gaps []fault.Message
+	// find is set by the method that finishes.
+	find local.Finder
 }
 
 // FallbackError ends a method that leaves the work to the next one. It holds the reason, for a warning.
@@ -101,7 +103,6 @@ func (c *Comparison) OneTable() bool {
 // Annotate adds to a result what was learned of the sides while they were read.
 func (c *Comparison) Annotate(result *rows.Result) {
 	for i, side := range c.Sides {
-		result.Sides()[i].Fetched = side.fetched
 		if noter, ok := side.session.(engine.Noter); ok && (i == 0 || side.session != c.Sides[0].session) {
 			warnings, gaps := noter.Notes()
 			c.warnings, c.gaps = append(c.warnings, labelled("", warnings)...), append(c.gaps, labelled("", gaps)...)
@@ -156,5 +157,14 @@ func (c *Comparison) compareLocally(ctx context.Context, embedded Embedded, tabl
 	if err != nil {
 		return nil, err
 	}
-	return prepared, local.Run(ctx, embedded, prepared)
+	c.find, err = local.Run(ctx, embedded, prepared)
+	return prepared, err
 }
+
+// Differences is the [local.Finder] of a comparison that has run.
+func (c *Comparison) Differences(ctx context.Context, all bool) (*local.Differences, error) {
+	return c.find(ctx, all)
+}
+
+// Fetched counts the rows that each side has sent so far.
+func (c *Comparison) Fetched() [2]int64 { return [2]int64{c.Sides[0].fetched, c.Sides[1].fetched} }

@@ -96,8 +96,9 @@ func (p *inPlaceRun) run(ctx context.Context) (r *rows.Prepared, err error) {
 		return nil, rows.ErrUnsteady
 	}
 	if unsure := p.unsure(); unsure != "" || p.Options.Export != nil {
-		return p.fetchDifferences(ctx, unsure)
+		return p.judgeLocally(ctx, unsure)
 	}
+	p.find = p.fetchLater()
 	r.FullMatches = r.Pairs - p.changed
 	for i, column := range r.Compared {
 		r.Compared[i].Matches = r.Pairs - p.mismatchesIn(column.Pair)

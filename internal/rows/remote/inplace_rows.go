@@ -5,11 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 
-	"github.com/dustin/go-humanize"
-
-	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/engine"
 )
@@ -121,61 +117,4 @@ func (p *inPlaceRun) sampled(kind int64, verdicts []int64, wire [2]rows.Row) (sa
 		}
 	}
 	return sample
-}
-
-// fetchDifferences has the embedded engine judge every row that the server did not find a match for.
-func (p *inPlaceRun) fetchDifferences(ctx context.Context, unsure string) (*rows.Prepared, error) {
-	embedded, loaders, err := p.loaders(ctx)
-	if err != nil {
-		return nil, err
-	}
-	p.Sides[0].fetched, p.Sides[1].fetched = 0, 0
-	server := p.Prepared
-	condition, pairs := p.anyVerdict(notAMatch), p.changed
-	if p.repeatedKeys && len(p.values) > 0 {
-		// A pair that is only near enough may have taken a row from another.
-		condition, pairs = "1 = 1", p.leftover
-	}
-	expected := [2]int64{server.Source.OnlyRows + pairs, server.Target.OnlyRows + pairs}
-	progress := p.newProgress(expected)
-	take := func(row rows.Row) error {
-		for i, own := range p.split(row[1:]) {
-			if row[0].Text == strconv.Itoa(1-i) {
-				continue
-			}
-			progress.tick(loaders[i].count)
-			if err := loaders[i].add(own); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	err = p.eachSlice("fetching the differences", func() error {
-		return p.Sides[0].session.Query(ctx, p.differencesQuery(condition), p.rowTypes(1), take)
-	})
-	if err != nil {
-		return nil, err
-	}
-	var tables [2]rows.Table
-	for i, loader := range loaders {
-		if loader.count != expected[i] {
-			return nil, rows.ErrUnsteady
-		}
-		if tables[i], err = loader.load(ctx); err != nil {
-			return nil, err
-		}
-	}
-	prepared, err := p.compareLocally(ctx, embedded, tables)
-	if err != nil {
-		return nil, err
-	}
-	prepared.AddMatches(server.Pairs - pairs)
-	for i, side := range prepared.Sides() {
-		counted := server.Sides()[i]
-		side.DistinctKeys, side.RepeatedKeys, side.NullKeyRows = counted.DistinctKeys, counted.RepeatedKeys, counted.NullKeyRows
-	}
-	if unsure != "" {
-		p.warnings = append(p.warnings, fault.Text("the server alone could not judge %s exactly, so the %s rows that might differ were fetched", unsure, humanize.Comma(expected[0]+expected[1])))
-	}
-	return prepared, nil
 }

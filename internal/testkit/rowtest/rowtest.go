@@ -24,7 +24,20 @@ type Request struct {
 }
 
 // Run compares the rows.
-func Run(ctx context.Context, r Request) (*rows.Result, error) { return run(ctx, r, compare.Run) }
+func Run(ctx context.Context, r Request) (*rows.Result, error) {
+	return With(ctx, r, func(*compare.Diff) error { return nil })
+}
+
+// With compares the rows, and calls use while they can be read.
+func With(ctx context.Context, r Request, use func(*compare.Diff) error) (*rows.Result, error) {
+	return run(ctx, r, func(ctx context.Context, embedded *compare.Embedded, inputs [2]compare.Input, options rows.Options) (*rows.Result, error) {
+		diff, err := compare.Run(ctx, embedded, inputs, options)
+		if err != nil {
+			return nil, err
+		}
+		return diff.Result, use(diff)
+	})
+}
 
 // Explain returns the SQL that Run would run.
 func Explain(ctx context.Context, r Request) (*rows.Explanation, error) {

@@ -1,0 +1,47 @@
+package compare
+
+import (
+	"context"
+
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/local"
+)
+
+// Diff is a comparison that has run. Its rows can be read until its engine or its sessions close.
+type Diff struct {
+	*rows.Prepared
+	runner    runner
+	unchanged func() error
+}
+
+// Differences returns the differing rows, in the embedded engine. Unless all is set, a server that holds both sides may give a sample.
+func (d *Diff) Differences(ctx context.Context, all bool) (*local.Differences, error) {
+	defer d.countFetched()
+	return d.runner.Differences(ctx, all)
+}
+
+// CheckUnchanged fails if a file was written while it was read. Call it after the last use of the rows.
+func (d *Diff) CheckUnchanged() error { return d.unchanged() }
+
+func (d *Diff) countFetched() {
+	for i, count := range d.runner.Fetched() {
+		d.Sides()[i].Fetched = count
+	}
+}
+
+func (d *Diff) export(ctx context.Context) error {
+	if d.Options.Export == nil {
+		return nil
+	}
+	d.Options.Report("exporting the differing rows")
+	differences, err := d.Differences(ctx, true)
+	if err == nil {
+		d.Escaped, err = differences.Export(ctx, *d.Options.Export)
+	}
+	if d.Escaped > 0 {
+		d.Warn("the export has an apostrophe before %s that a spreadsheet would run as a formula; export Parquet or JSON Lines to alter none", english.Plural(int(d.Escaped), "value", ""))
+	}
+	return err
+}

@@ -1,0 +1,112 @@
+package remote
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/engine"
+	"github.com/sqlparity/sqlparity/internal/rows/local"
+)
+
+// mostFetched is the number of differences beyond which a sample of about as many may stand for them.
+const mostFetched = 100_000
+
+// unmatched returns the condition on the pairs for which the server found no match, and how many meet it.
+func (p *inPlaceRun) unmatched() (string, int64) {
+	if p.repeatedKeys && len(p.values) > 0 {
+		// A pair that is only near enough may have taken a row from another.
+		return "1 = 1", p.leftover
+	}
+	return p.anyVerdict(notAMatch), p.changed
+}
+
+// fetch has the embedded engine compare the rows of every nth difference.
+func (p *inPlaceRun) fetch(ctx context.Context, nth int64) (*rows.Prepared, error) {
+	embedded, loaders, err := p.loaders(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p.Sides[0].fetched, p.Sides[1].fetched = 0, 0
+	condition, pairs := p.unmatched()
+	expected := [2]int64{(p.Prepared.Source.OnlyRows + pairs) / nth, (p.Prepared.Target.OnlyRows + pairs) / nth}
+	progress := p.newProgress(expected)
+	take := func(row rows.Row) error {
+		for i, own := range p.split(row[1:]) {
+			if row[0].Text == strconv.Itoa(1-i) {
+				continue
+			}
+			progress.tick(loaders[i].count)
+			if err := loaders[i].add(own); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	err = p.eachSlice("fetching the differences", func() error {
+		return p.Sides[0].session.Query(ctx, p.differencesQuery(condition, nth), p.rowTypes(1), take)
+	})
+	if err != nil {
+		return nil, err
+	}
+	var tables [2]rows.Table
+	for i, loader := range loaders {
+		if nth == 1 && loader.count != expected[i] {
+			return nil, rows.ErrUnsteady
+		}
+		if tables[i], err = loader.load(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return p.compareLocally(ctx, embedded, tables)
+}
+
+// judgeLocally has the embedded engine judge every row that the server did not find a match for.
+func (p *inPlaceRun) judgeLocally(ctx context.Context, unsure string) (*rows.Prepared, error) {
+	prepared, err := p.fetch(ctx, 1)
+	if err != nil {
+		return nil, err
+	}
+	_, pairs := p.unmatched()
+	prepared.AddMatches(p.Prepared.Pairs - pairs)
+	for i, side := range prepared.Sides() {
+		counted := p.Prepared.Sides()[i]
+		side.DistinctKeys, side.RepeatedKeys, side.NullKeyRows = counted.DistinctKeys, counted.RepeatedKeys, counted.NullKeyRows
+	}
+	if unsure != "" {
+		p.warnings = append(p.warnings, fault.Text("the server alone could not judge %s exactly, so the %s rows that might differ were fetched",
+			unsure, humanize.Comma(p.Sides[0].fetched+p.Sides[1].fetched)))
+	}
+	return prepared, nil
+}
+
+// fetchLater leaves the differences on the server until they are asked for.
+func (p *inPlaceRun) fetchLater() local.Finder {
+	var found *local.Differences
+	var later local.Finder
+	later = func(ctx context.Context, all bool) (*local.Differences, error) {
+		if found != nil && !(all && found.Sampled) {
+			return found, nil
+		}
+		defer func() { p.find = later }()
+		nth := int64(1)
+		if count := p.Prepared.RowDifferences(); !all && count > mostFetched {
+			// A prime, so that a round period in the data is not skipped over.
+			nth = primeFrom(count/mostFetched + 1)
+		}
+		p.Options.Limit = 0
+		_, err := p.fetch(ctx, nth)
+		if err == nil {
+			found, err = p.find(ctx, all)
+		}
+		if err != nil {
+			return nil, engine.Explain(err, "the server", p.Sides[0].Table.Label+" and "+p.Sides[1].Table.Label)
+		}
+		found.Sampled = nth > 1
+		return found, nil
+	}
+	return later
+}
