@@ -53,6 +53,9 @@ type Result struct {
 	Pairs, FullMatches int64
 	// Changed is a sample of the pairs that do not match, in key order. It shows each column that changed, if the limits allow.
 	Changed []ChangedRow
+	// Causes say why rows differ, largest first. CausesSampled is set if they count only a sample of the differences.
+	Causes        []Cause
+	CausesSampled bool
 	// Escaped counts the values of a CSV or TSV export that got an apostrophe, so as not to be formulas.
 	Escaped int64
 
