@@ -41,7 +41,10 @@ the rest go on, and the exit code is not 0. In a pattern, * is any text and ? an
 	}
 	f.register(cmd.Flags())
 	c.addJSONFlag(cmd)
-	cmd.RunE = c.action(func(ctx context.Context, args []string) error { return f.run(ctx, c, cmd.Flags(), args) })
+	cmd.RunE = c.action(func(ctx context.Context, args []string) error {
+		f.sides[0].Database, f.sides[1].Database = args[0], args[1]
+		return f.run(ctx, c, cmd.Flags())
+	})
 	return cmd
 }
 
@@ -61,7 +64,7 @@ func (f *dataDiffFlags) register(flags *pflag.FlagSet) {
 	f.rowFlags.register(flags, "X")
 }
 
-func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet, args []string) error {
+func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet) error {
 	f.workspace.Namer = dataDiffName
 	w, err := f.open(c, flags)
 	if err != nil {
@@ -70,7 +73,6 @@ func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSe
 	defer w.Close()
 	request := f.request
 	request.Source, request.Target, request.Options = f.sides[0], f.sides[1], f.options
-	request.Source.Database, request.Target.Database = args[0], args[1]
 	result, err := withProgress(c.stderr, func(step func(string)) (*sqlparity.DataResult, error) {
 		request.Options.Progress = step
 		return w.DataDiff(ctx, request)

@@ -40,6 +40,8 @@ type DataComparison struct {
 	sets   [2]*workspace.TableSet
 	pairs  []tablePair
 	result *DataResult
+	// models is set for a project.
+	models models
 }
 
 // PrepareData lists the tables, and reads no row. It closes the session, as each table gets one of its own.
@@ -57,23 +59,29 @@ func PrepareData(ctx context.Context, session *workspace.Session, request DataRe
 	}
 	request.Options.Report("listing the tables")
 	d = &DataComparison{workspace: session.Workspace, request: request, each: each.request, result: &DataResult{}}
+	return d, d.listTables(ctx, session)
+}
+
+// listTables pairs the tables of two databases.
+func (d *DataComparison) listTables(ctx context.Context, session *workspace.Session) (err error) {
+	request := d.request
 	for i, given := range workspace.WithRoles(request.Source, request.Target) {
 		if d.sets[i], err = session.Tables(ctx, given); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	d.sets[0].Label, d.sets[1].Label = workspace.TellApart(d.sets[0].Label, d.sets[1].Label)
 	d.result.Source, d.result.Target = d.sets[0].Label, d.sets[1].Label
 	var warnings []fault.Message
 	if d.pairs, warnings, err = request.Selection.choose(d.sets); err != nil {
-		return nil, err
+		return err
 	}
 	d.result.Warnings = slices.Concat(d.sets[0].Warnings, d.sets[1].Warnings)
 	for _, warning := range warnings {
 		d.result.Warnings = append(d.result.Warnings, session.Sentence(warning))
 	}
 	d.pairs = slices.DeleteFunc(d.pairs, d.passOver)
-	return d, cmp.Or(d.noteHidden(ctx, 0), d.noteHidden(ctx, 1))
+	return cmp.Or(d.noteHidden(ctx, 0), d.noteHidden(ctx, 1))
 }
 
 // Run compares every table in scope. One that fails is reported, and the rest go on.
@@ -86,7 +94,7 @@ func (d *DataComparison) Run(ctx context.Context) (*DataResult, error) {
 	for i, pair := range d.pairs {
 		outcome := &d.result.Tables[i]
 		outcome.Source, outcome.Target = pair[0].String(), pair[1].String()
-		if pair.oneSided() || ctx.Err() != nil {
+		if d.models.describe(outcome, pair, d.workspace.Session()); pair.oneSided() || outcome.Error != nil || ctx.Err() != nil {
 			continue
 		}
 		group.Go(func() error {
@@ -119,7 +127,7 @@ func (d *DataComparison) compare(ctx context.Context, session *workspace.Session
 			return nil, err
 		}
 	}
-	return c.Run(ctx, "")
+	return d.models.run(ctx, c, pair, func(ctx context.Context) (*rows.Result, error) { return c.Run(ctx, "") })
 }
 
 // misuse is the usage error on which all of so many tables failed, since that is a mistake in the request.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/project"
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
 
@@ -26,6 +27,8 @@ type TableOutcome struct {
 	Source, Target string
 	Result         *rows.Result
 	Error          *fault.Error
+	// Model is set for the table of a project's model.
+	Model *project.Model
 }
 
 // TableStatus is a TableOutcome in a word.
@@ -41,8 +44,13 @@ const (
 	TableTargetOnly TableStatus = "target_only"
 )
 
-// Name is the source's name for the table, if it has one.
-func (t TableOutcome) Name() string { return cmp.Or(t.Source, t.Target) }
+// Name is the model's, or else the source's name for the table, if it has one.
+func (t TableOutcome) Name() string {
+	if t.Model != nil {
+		return t.Model.Name
+	}
+	return cmp.Or(t.Source, t.Target)
+}
 
 // Status sums the outcome up.
 func (t TableOutcome) Status() TableStatus {
