@@ -26,6 +26,8 @@ const (
 	HTML Format = "html"
 	// GitHub is a Markdown summary, followed by annotations.
 	GitHub Format = "github"
+	// JUnit is XML with a test for each table.
+	JUnit Format = "junit"
 	// SARIF is version 2.1.0 of that format, for code scanning.
 	SARIF Format = "sarif"
 	// SQL is deploy.sql.
@@ -60,6 +62,7 @@ var dataFormats = formats[*DataResult]{
 	JSON:     func(r *DataResult, _ report.Style) string { return report.Success(r.Body()) },
 	Markdown: func(r *DataResult, s report.Style) string { return rowreport.DataMarkdown(r.result, s.Namer) },
 	HTML:     func(r *DataResult, _ report.Style) string { return rowreport.DataHTML(r.result) },
+	JUnit:    func(r *DataResult, s report.Style) string { return rowreport.DataJUnit(r.result, s.Namer) },
 }
 
 var schemaFormats = formats[*SchemaResult]{

@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/fileio/atomicfile"
 	"github.com/sqlparity/sqlparity/internal/location"
 	"github.com/sqlparity/sqlparity/internal/option"
+	"github.com/sqlparity/sqlparity/internal/rows/xlsx"
 )
 
 // output is a file that a request may ask for. With no format, the work itself writes it.
@@ -31,6 +33,7 @@ type writable interface {
 // written fails before the work, and no output is replaced until all are whole.
 func produce[Result writable](outputs []output, inputs []string, work func(drafts []string) (Result, error)) (result Result, err error) {
 	paths := make([]string, len(outputs))
+	taken := map[string]option.Option{}
 	for i, output := range outputs {
 		if paths[i] = output.path; output.path == "" {
 			continue
@@ -38,15 +41,17 @@ func produce[Result writable](outputs []output, inputs []string, work func(draft
 		if err := location.CheckOutput(output.option, output.path); err != nil {
 			return result, err
 		}
-		if slices.ContainsFunc(inputs, func(input string) bool { return location.SameFile(output.path, input) }) {
+		if _, err := os.Stat(output.path); err == nil && slices.ContainsFunc(inputs, func(input string) bool { return location.SameFile(output.path, input) }) {
 			return result, fault.New(fault.Usage, "%s %s would overwrite an input; choose another file", output.option, output.path)
 		}
 		if isForeign(output.path) {
 			return result, fault.New(fault.OutputUnwritable, "%s %s would replace a file that sqlparity did not write; remove that file, or choose another", output.option, output.path)
 		}
-		if twin := slices.IndexFunc(paths[:i], func(path string) bool { return samePlace(path, output.path) }); twin >= 0 {
-			return result, fault.New(fault.Usage, "%s and %s name one file; give each its own", outputs[twin].option, output.option)
+		place := placeOf(output.path)
+		if twin, ok := taken[place]; ok {
+			return result, fault.New(fault.Usage, "%s and %s name one file; give each its own", twin, output.option)
 		}
+		taken[place] = output.option
 	}
 	err = atomicfile.Create(paths, func(drafts []string) (err error) {
 		if result, err = work(drafts); err != nil {
@@ -67,7 +72,7 @@ func produce[Result writable](outputs []output, inputs []string, work func(draft
 }
 
 // ownOutput matches the start of an export, of a Markdown report and of a page, and the schema in a Parquet export's footer.
-var ownOutput = regexp.MustCompile(`(?s)^\x{feff}?(difference[,\t]changed_columns|\{"difference":"\w+","changed_columns":|# Data diff: |<!doctype html>.*<span class="brand">sqlparity<|PAR1.{0,40}difference.{0,40}changed_columns)`)
+var ownOutput = regexp.MustCompile(`(?s)^\x{feff}?(difference[,\t]changed_columns|\{"difference":"\w+","changed_columns":|# Data diff: |<\?xml[^>]*>\s*<testsuites name="sqlparity"|<!doctype html>.*<span class="brand">sqlparity<|PAR1.{0,40}difference.{0,40}changed_columns)`)
 
 // isForeign reports whether a file has content that is no output of an earlier run.
 func isForeign(path string) bool {
@@ -84,6 +89,9 @@ func isForeign(path string) bool {
 		data, _ := io.ReadAll(io.NewSectionReader(file, from, size))
 		return data
 	}
+	if size := int64(len(xlsx.Signature)); string(read(info.Size()-size, size)) == xlsx.Signature {
+		return false
+	}
 	head := read(0, 1<<17)
 	if tail := read(info.Size()-8, 8); len(tail) == 8 && string(tail[4:]) == "PAR1" {
 		head = slices.Concat(tail[4:], read(info.Size()-8-int64(binary.LittleEndian.Uint32(tail)), 200))
@@ -91,7 +99,9 @@ func isForeign(path string) bool {
 	return !ownOutput.Match(head)
 }
 
-// samePlace is location.SameFile for files that need not exist yet.
-func samePlace(a, b string) bool {
-	return location.SameFile(a, b) || filepath.Base(a) == filepath.Base(b) && location.SameFile(filepath.Dir(a), filepath.Dir(b))
+// placeOf is one spelling for a file that need not exist yet, on a disk that may ignore letter case.
+func placeOf(path string) string {
+	dir, _ := filepath.Abs(filepath.Dir(path))
+	resolved, _ := filepath.EvalSymlinks(dir)
+	return strings.ToLower(filepath.Join(cmp.Or(resolved, dir), filepath.Base(path)))
 }

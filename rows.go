@@ -3,8 +3,10 @@ package sqlparity
 import (
 	"context"
 	"io"
+	"os"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/fileio/atomicfile"
 	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/report/rowreport"
 	"github.com/sqlparity/sqlparity/internal/rows"
@@ -55,6 +57,9 @@ type TableResult struct {
 
 // Differs reports whether any column or row was found to differ.
 func (r *TableResult) Differs() bool { return r.result.Differs() }
+
+// WithinMaxDiff reports whether no column differs, and no more rows than the request's MaxDiff allows.
+func (r *TableResult) WithinMaxDiff() bool { return r.result.WithinMaxDiff() }
 
 // Complete reports whether everything in scope was compared.
 func (r *TableResult) Complete() bool { return r.result.Complete() }
@@ -114,9 +119,18 @@ func (w *Workspace) DataDiff(ctx context.Context, request DataRequest) (*DataRes
 		if err != nil {
 			return nil, err
 		}
-		outputs := []output{{option.Markdown, request.MarkdownPath, Markdown}, {option.HTML, request.HTMLPath, HTML}}
-		return produce(outputs, s.Inputs(), func([]string) (*DataResult, error) {
-			result, err := comparison.Run(ctx)
+		outputs := []output{{option.Markdown, request.MarkdownPath, Markdown}, {option.HTML, request.HTMLPath, HTML}, {option.JUnit, request.JUnitPath, JUnit}}
+		reports := len(outputs)
+		for _, path := range comparison.Export.Paths {
+			outputs = append(outputs, output{option.Export, path, ""})
+		}
+		if folder := comparison.Export.Folder; folder != "" {
+			if err := os.MkdirAll(folder, 0o777); err != nil {
+				return nil, atomicfile.Unwritable(folder, err)
+			}
+		}
+		return produce(outputs, s.Inputs(), func(drafts []string) (*DataResult, error) {
+			result, err := comparison.Run(ctx, drafts[reports:])
 			return &DataResult{result, s.Namer}, err
 		})
 	})
@@ -130,6 +144,9 @@ type DataResult struct {
 
 // Differs reports whether any table was found to differ, or is on one side only.
 func (r *DataResult) Differs() bool { return r.result.Differs() }
+
+// WithinMaxDiff reports whether every table is on both sides, and differs by no more than the request's MaxDiff allows.
+func (r *DataResult) WithinMaxDiff() bool { return r.result.WithinMaxDiff() }
 
 // Complete reports whether every table in scope was compared in full.
 func (r *DataResult) Complete() bool { return r.result.Complete() }
@@ -145,7 +162,7 @@ func (r *DataResult) Warnings() []string { return rowreport.DataWarnings(r.resul
 // Body has the result of each table.
 func (r *DataResult) Body() DataBody { return rowreport.NewDataDiffBody(r.result) }
 
-// Write renders the result as Text, JSON, Markdown or HTML.
+// Write renders the result as Text, JSON, Markdown, HTML or JUnit.
 func (r *DataResult) Write(w io.Writer, with RenderOptions) error {
 	return dataFormats.write(w, r, r.namer, with)
 }

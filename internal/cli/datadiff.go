@@ -58,6 +58,9 @@ func (f *dataDiffFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&selection.IgnoreColumns, "ignore-column", nil, "leave out the columns that match `[TABLE.]PATTERN`, but for keys (repeatable)")
 	flags.StringArrayVar(&selection.MapSchemas, "map-schema", nil, "pair a source schema with a target schema, as `A=B` (repeatable)")
 	flags.BoolVar(&selection.Views, "views", false, "compare the rows of views too")
+	flags.StringVar(&f.options.Where, "where", "", "compare only the rows that meet this SQL `CONDITION`, in the tables that have its columns")
+	flags.StringVar(&f.request.ExportPath, "export", "", "write each table's differing rows to a CSV file in `DIR`; or give DIR/*.parquet, or FILE.xlsx")
+	flags.StringVar(&f.request.JUnitPath, "junit", "", "write a JUnit test for each table, to `FILE`")
 	flags.IntVar(&f.request.Jobs, "jobs", 4, "compare `N` tables at a time")
 	flags.StringVar(&f.request.MarkdownPath, "markdown", "", "write the result as Markdown, to `FILE`")
 	flags.StringVar(&f.request.HTMLPath, "html", "", "write the result as one self-contained web page, to `FILE`")
@@ -80,7 +83,7 @@ func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSe
 	if err != nil {
 		return err
 	}
-	f.gate(c, result.Differs(), result.Complete())
+	f.gate(c, result.WithinMaxDiff(), result.Complete())
 	// These go to stderr, since stdout may go to a file.
 	warnings := result.Warnings()
 	switch compared, failed := result.Tables(); {
@@ -100,7 +103,7 @@ func dataDiffName(o option.Option) string {
 	switch o {
 	case option.Key:
 		return "an entry under models in sqlparity.yaml"
-	case option.MapColumn, option.Where, option.Columns, option.Explain, option.Query, option.DB, option.Export:
+	case option.MapColumn, option.Columns, option.Explain, option.Query, option.DB:
 		return "table-diff's " + flagName(o)
 	default:
 		return flagName(o)

@@ -47,6 +47,7 @@ func (f *rowFlags) register(flags *pflag.FlagSet, tolerance string) {
 	flags.StringArrayVar(&f.options.Tolerances, "tolerance", nil, "let numbers differ by `"+tolerance+"`, or by X% (repeatable)")
 	flags.IntVar(&f.options.Limit, "limit", rows.DefaultLimit, "show up to `N` rows of each kind of difference")
 	flags.BoolVar(&f.failOnDiff, "fail-on-diff", false, "exit with 2 unless everything was compared and is identical")
+	flags.StringVar((*string)(&f.options.MaxDiff), "max-diff", "", "as --fail-on-diff, but let up to `N` or N% of a table's rows differ")
 	flags.BoolVar(&f.allowIncomplete, "allow-incomplete", false, "do not fail for what could not be compared")
 	flags.StringVar(&f.workspace.MemoryLimit, "memory-limit", "", "spill to disk beyond this `SIZE`, such as 2GB (default: 80% of memory)")
 	flags.StringVar((*string)(&f.options.Method), "method", "auto", "compare rows on servers by this `METHOD`: auto, in-place, checksum or stream")
@@ -89,8 +90,10 @@ func (f *rowFlags) open(c *console, flags *pflag.FlagSet) (*sqlparity.Workspace,
 	return c.open(&f.workspace)
 }
 
-func (f *rowFlags) gate(c *console, differs, complete bool) {
-	c.gate(f.failOnDiff && (differs || !complete && !f.allowIncomplete), exitDiff)
+func (f *rowFlags) gated() bool { return f.failOnDiff || f.options.MaxDiff != "" }
+
+func (f *rowFlags) gate(c *console, within, complete bool) {
+	c.gate(f.gated() && (!within || !complete && !f.allowIncomplete), exitDiff)
 }
 
 // addFileFlags declares the flags that say how a data file is read.

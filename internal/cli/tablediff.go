@@ -80,7 +80,7 @@ func (f *tableDiffFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&options.Columns, "columns", nil, "compare only the key and these comma-separated `NAMES`")
 	flags.StringArrayVar(&options.IgnoreColumns, "ignore-column", nil, "leave out the column `NAME` (repeatable)")
 	flags.StringArrayVar(&options.MapColumns, "map-column", nil, "pair a source column with a target column, as `A=B` (repeatable)")
-	flags.StringVar(&request.ExportPath, "export", "", "write every differing row to a .csv, .tsv, .parquet or .jsonl `FILE`")
+	flags.StringVar(&request.ExportPath, "export", "", "write every differing row to a .csv, .tsv, .parquet, .jsonl or .xlsx `FILE`")
 	flags.StringVar(&request.HTMLPath, "html", "", "write the result as one self-contained web page, to `FILE`")
 	flags.BoolVar(&f.explain, "explain", false, "print the SQL of the comparison, and run none of it")
 	f.rowFlags.register(flags, "[COLUMN=]X")
@@ -105,13 +105,13 @@ func (f *tableDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagS
 	if err != nil {
 		return err
 	}
-	f.gate(c, result.Differs(), result.Complete())
+	f.gate(c, result.WithinMaxDiff(), result.Complete())
 	defer c.warn(result.Warnings())
 	return result.Write(c.stdout, c.rendering())
 }
 
 func (f *tableDiffFlags) printSQL(ctx context.Context, c *console, w *sqlparity.Workspace, request sqlparity.TableRequest) error {
-	if f.failOnDiff || request.ExportPath+request.HTMLPath != "" {
+	if f.gated() || request.ExportPath+request.HTMLPath != "" {
 		return fault.New(fault.Usage, "--explain compares nothing; leave out --fail-on-diff, --export and --html")
 	}
 	explanation, err := w.Explain(ctx, request)

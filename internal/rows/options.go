@@ -21,6 +21,8 @@ type Options struct {
 	Where string
 	// SideWhere holds conditions that replace Where for the source and for the target.
 	SideWhere [2]string
+	// SharedWhere is a further condition, for many tables. It holds only if both sides have all its columns.
+	SharedWhere string
 	// Method, if set, is the only one that may be used.
 	Method Method
 	// Limit caps each of the three samples, and no count. Changed pairs are chosen to show as many columns as fit.
@@ -41,6 +43,8 @@ type Options struct {
 	CellsOnly bool
 	// Tolerances holds "X", "X%", "COLUMN=X" or "COLUMN=X%".
 	Tolerances []string
+	// MaxDiff changes no count. It is what [Result.WithinMaxDiff] holds them against.
+	MaxDiff MaxDiff
 	// AsText leaves the columns of CSV files as text.
 	AsText bool
 	// Origins words each option that the user did not give, such as "the key in sqlparity.yaml".
@@ -60,7 +64,7 @@ type Export struct {
 // Format is a kind of data file.
 type Format string
 
-// The formats of data files. All but Excel can be exported.
+// The formats of data files.
 const (
 	CSV       Format = "CSV"
 	TSV       Format = "TSV"
@@ -89,6 +93,9 @@ func (o Options) Validate() error {
 	}
 	if o.Decimals != nil && (*o.Decimals < 0 || *o.Decimals > maxDecimals) {
 		return fault.New(fault.Usage, "%s is %d; give 0 to %d", option.Decimals, *o.Decimals, maxDecimals)
+	}
+	if err := o.MaxDiff.validate(); err != nil {
+		return err
 	}
 	given, subject := map[string]string{}, o.subject(option.Tolerance)
 	for _, text := range o.Tolerances {
@@ -128,10 +135,19 @@ type Condition struct {
 
 // Condition returns the filter of a side. Its Text is empty if there is none.
 func (o Options) Condition(side int) Condition {
+	condition := Condition{strings.TrimSpace(o.Where), option.Where}
 	if own := strings.TrimSpace(o.SideWhere[side]); own != "" {
-		return Condition{own, option.Where.For(Roles[side])}
+		condition = Condition{own, option.Where.For(Roles[side])}
 	}
-	return Condition{strings.TrimSpace(o.Where), option.Where}
+	switch shared := strings.TrimSpace(o.SharedWhere); {
+	case shared == "":
+	case condition.Text == "":
+		condition.Text = shared
+	default:
+		// The line ends close any comment.
+		condition.Text = "(" + condition.Text + "\n) AND (" + shared + "\n)"
+	}
+	return condition
 }
 
 // Report tells Progress that a step starts.

@@ -40,7 +40,7 @@ func Prepare(types TypeRules, tables [2]Table, options Options) (*Prepared, erro
 		return nil, err
 	}
 	p := &Prepared{Tables: tables, Options: options, Keys: slices.Clone(scope.key), scope: scope, types: types, Result: &Result{
-		Key: scope.key, KeyIsPrimary: scope.keyIsPrimary, Decimals: options.Decimals, Tolerances: options.Tolerances, Method: InPlace,
+		Key: scope.key, KeyIsPrimary: scope.keyIsPrimary, Decimals: options.Decimals, Tolerances: options.Tolerances, MaxDiff: options.MaxDiff, Method: InPlace,
 	}}
 	for i, table := range tables {
 		*p.Sides()[i] = Side{Name: table.Name, Label: table.Label, Engine: table.Engine, Columns: table.Columns, Where: options.Condition(i).Text}
@@ -165,6 +165,12 @@ func (p *Prepared) NumericMatch(column Pair) NumericMatch {
 	return NumericMatch{p.Decimals, p.Options.CellsOnly, p.scope.toleranceOf(column)}
 }
 
+// Shares reports whether both sides have a column, under either one's name for it.
+func (p *Prepared) Shares(name string) bool {
+	slot, found := p.scope.find(name)
+	return found && slot.shared()
+}
+
 // Alias is a column of one side, and the other side's name for it.
 type Alias struct {
 	Own, Other Column
@@ -209,7 +215,8 @@ func (p *Prepared) Conclude() (*Result, error) {
 			p.Warn("the key has NULLs in %s (rows: %d); a NULL was paired with a NULL", side.Label, side.NullKeyRows)
 		}
 	}
-	if p.Source.Where+p.Target.Where != "" && p.Source.Rows+p.Target.Rows == 0 {
+	// A shared filter may well leave no rows in some of its tables, so it is judged over them all.
+	if p.Options.SharedWhere == "" && p.Source.Where+p.Target.Where != "" && p.Source.Rows+p.Target.Rows == 0 {
 		p.Gaps = append(p.Gaps, fault.Text("the filter left no rows on either side, so no rows were compared"))
 	}
 	return p.Result, nil

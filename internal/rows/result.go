@@ -59,6 +59,10 @@ type Result struct {
 	// Escaped counts the values of a CSV or TSV export that got an apostrophe, so as not to be formulas.
 	Escaped int64
 
+	// Unfiltered names the columns for lack of which the shared filter was not applied.
+	Unfiltered []string
+
+	MaxDiff  MaxDiff
 	Decimals *int
 	// Tolerances are as the user gave them.
 	Tolerances []string

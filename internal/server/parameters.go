@@ -33,6 +33,7 @@ type Comparison struct {
 type RowParameters struct {
 	Tolerances []string `query:"tolerance,explode" doc:"X, X%, COLUMN=X or COLUMN=X%: how far numbers may differ"`
 	Decimals   optional `query:"decimals" doc:"Round numbers to this many places first"`
+	MaxDiff    string   `query:"max_diff" doc:"N or N%: the rows of a table that may differ, for within_max_diff"`
 	AsText     bool     `query:"as_text" doc:"Read every CSV column as text"`
 	Method     string   `query:"method" doc:"auto, in_place, checksum or stream"`
 	Limit      optional `query:"limit" doc:"Rows in each of the three samples, 20 by default"`
@@ -61,7 +62,7 @@ func (s *Server) request(c *Comparison) (sqlparity.TableRequest, error) {
 
 func (s *Server) rowOptions(c *RowParameters) (sqlparity.RowOptions, error) {
 	most := s.options.Limits.Sample
-	options := sqlparity.RowOptions{Method: rows.Method(c.Method), AsText: c.AsText, Limit: min(rows.DefaultLimit, most), Tolerances: c.Tolerances}
+	options := sqlparity.RowOptions{Method: rows.Method(c.Method), AsText: c.AsText, Limit: min(rows.DefaultLimit, most), Tolerances: c.Tolerances, MaxDiff: rows.MaxDiff(c.MaxDiff)}
 	if c.Limit.given {
 		options.Limit = c.Limit.Value
 	} else if !s.options.SQLMeshCompat {

@@ -23,12 +23,14 @@ type DataRequest struct {
 	// Source and Target have no Name. Their Database may also be a folder of data files.
 	Source, Target workspace.TableSide
 	Selection      Selection
-	// Options hold for every table.
+	// Options hold for every table, but Where only for those that have its columns.
 	Options rows.Options
 	// Jobs is how many tables are compared at a time.
 	Jobs int
-	// MarkdownPath and HTMLPath, if set, are files for the report.
-	MarkdownPath, HTMLPath string
+	// MarkdownPath, HTMLPath and JUnitPath, if set, are files for the report.
+	MarkdownPath, HTMLPath, JUnitPath string
+	// ExportPath, if set, is a folder for the differing rows, one with a pattern such as *.parquet, or a workbook.
+	ExportPath string
 }
 
 // DataComparison is a request whose tables have been listed and paired.
@@ -40,6 +42,7 @@ type DataComparison struct {
 	sets   [2]*workspace.TableSet
 	pairs  []tablePair
 	result *DataResult
+	Export DataExport
 	// models is set for a project.
 	models models
 }
@@ -47,6 +50,7 @@ type DataComparison struct {
 // PrepareData lists the tables, and reads no row. It closes the session, as each table gets one of its own.
 func PrepareData(ctx context.Context, session *workspace.Session, request DataRequest) (d *DataComparison, err error) {
 	defer session.Close()
+	request.Options.Where, request.Options.SharedWhere = "", request.Options.Where
 	each := &Comparison{session: session, request: Request{Source: request.Source, Target: request.Target, Options: request.Options}}
 	switch {
 	case request.Jobs < 1:
@@ -59,7 +63,17 @@ func PrepareData(ctx context.Context, session *workspace.Session, request DataRe
 	}
 	request.Options.Report("listing the tables")
 	d = &DataComparison{workspace: session.Workspace, request: request, each: each.request, result: &DataResult{}}
-	return d, d.listTables(ctx, session)
+	if err := d.listTables(ctx, session); err != nil {
+		return nil, err
+	}
+	d.result.Tables = make([]TableOutcome, len(d.pairs))
+	for i, pair := range d.pairs {
+		outcome := &d.result.Tables[i]
+		outcome.Source, outcome.Target = pair[0].String(), pair[1].String()
+		d.models.describe(outcome, pair, d.workspace.Session())
+	}
+	d.Export, err = planExport(request, namesOfTables(d.result.Tables))
+	return d, err
 }
 
 // listTables pairs the tables of two databases.
@@ -85,16 +99,24 @@ func (d *DataComparison) listTables(ctx context.Context, session *workspace.Sess
 }
 
 // Run compares every table in scope. One that fails is reported, and the rest go on.
-func (d *DataComparison) Run(ctx context.Context) (*DataResult, error) {
-	d.result.Tables = make([]TableOutcome, len(d.pairs))
+// There is a draft for each of the export's paths.
+func (d *DataComparison) Run(ctx context.Context, drafts []string) (*DataResult, error) {
+	err := d.Export.each(drafts, d.result.Tables, func(exportOf func(int) *export) error { return d.compareAll(ctx, exportOf) })
+	if err != nil {
+		return nil, err
+	}
+	d.result.Exported = d.request.ExportPath
+	return d.result, d.result.judgeFilter(d.request.Options.SharedWhere)
+}
+
+func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int) *export) error {
 	both := len(slices.DeleteFunc(slices.Clone(d.pairs), tablePair.oneSided))
 	var done atomic.Int64
 	var group errgroup.Group
 	group.SetLimit(d.request.Jobs)
 	for i, pair := range d.pairs {
 		outcome := &d.result.Tables[i]
-		outcome.Source, outcome.Target = pair[0].String(), pair[1].String()
-		if d.models.describe(outcome, pair, d.workspace.Session()); pair.oneSided() || outcome.Error != nil || ctx.Err() != nil {
+		if pair.oneSided() || outcome.Error != nil || ctx.Err() != nil {
 			continue
 		}
 		group.Go(func() error {
@@ -103,7 +125,7 @@ func (d *DataComparison) Run(ctx context.Context) (*DataResult, error) {
 			session := d.workspace.Session()
 			defer session.Close()
 			session.Engine.Memory.Sharers = min(d.request.Jobs, both)
-			result, err := d.compare(ctx, session, pair, func(step string) {
+			result, err := d.compare(ctx, session, pair, exportOf(i), func(step string) {
 				d.request.Options.Report(fmt.Sprintf("%s of %s tables done; %s: %s", humanize.Comma(done.Load()), humanize.Comma(int64(both)), outcome.Name(), step))
 			})
 			if outcome.Result = result; err != nil {
@@ -112,11 +134,11 @@ func (d *DataComparison) Run(ctx context.Context) (*DataResult, error) {
 			return nil
 		})
 	}
-	return d.result, cmp.Or(group.Wait(), ctx.Err(), d.misuse(both))
+	return cmp.Or(group.Wait(), ctx.Err(), d.misuse(both))
 }
 
-func (d *DataComparison) compare(ctx context.Context, session *workspace.Session, pair tablePair, progress func(string)) (_ *rows.Result, err error) {
-	c := &Comparison{session: session, request: d.each}
+func (d *DataComparison) compare(ctx context.Context, session *workspace.Session, pair tablePair, to *export, progress func(string)) (_ *rows.Result, err error) {
+	c := &Comparison{session: session, request: d.each, export: to}
 	c.request.Options.Progress, c.request.Options.Ignoring = progress, d.request.Selection.ignoring(pair)
 	c.Defaults = project.NewResolver(session).Defaults(pair[0].Qualified(), pair[1].Qualified())
 	if err := c.check(); err != nil {

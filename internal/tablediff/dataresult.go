@@ -3,8 +3,10 @@ package tablediff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/project"
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
@@ -19,6 +21,8 @@ type DataResult struct {
 	Gaps []string
 	// VisibleOnly is set if an engine cannot tell whether it hides tables from the login.
 	VisibleOnly bool
+	// Where is the filter of the tables that have its columns, and Exported the place of the differing rows.
+	Where, Exported string
 }
 
 // TableOutcome is one table. It has a Result or an Error, unless it is on one side only.
@@ -87,4 +91,31 @@ func (d *DataResult) Differs() bool {
 // Complete reports whether every table on both sides was compared in full.
 func (d *DataResult) Complete() bool {
 	return len(d.Gaps) == 0 && !slices.ContainsFunc(d.Tables, func(t TableOutcome) bool { return t.Error != nil || t.Result != nil && !t.Result.Complete() })
+}
+
+// WithinMaxDiff reports whether every table is on both sides, and differs by no more than it may.
+func (d *DataResult) WithinMaxDiff() bool {
+	return !slices.ContainsFunc(d.Tables, func(t TableOutcome) bool { return t.Error == nil && (t.Result == nil || !t.Result.WithinMaxDiff()) })
+}
+
+// judgeFilter keeps a filter that fits no table, or leaves no row, from passing for one that worked.
+func (d *DataResult) judgeFilter(where string) error {
+	var filtered, left int64
+	var lacking []string
+	for _, table := range d.Tables {
+		switch r := table.Result; {
+		case r == nil:
+		case r.Unfiltered == nil:
+			filtered, left = filtered+1, left+r.Source.Rows+r.Target.Rows
+		case lacking == nil || len(r.Unfiltered) < len(lacking):
+			lacking = r.Unfiltered
+		}
+	}
+	switch d.Where = strings.TrimSpace(where); {
+	case filtered == 0 && lacking != nil && d.Count(TableFailed) == 0:
+		return fault.New(fault.ColumnMissing, "no table has all the columns of %s on both sides; check the spelling of %s", option.Where, strings.Join(lacking, ", "))
+	case d.Where != "" && filtered > 0 && left == 0:
+		d.Gaps = append(d.Gaps, "the filter left no rows in any table that has its columns")
+	}
+	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+	"github.com/sqlparity/sqlparity/internal/rows/xlsx"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
 
@@ -35,6 +36,7 @@ type Comparison struct {
 	project.Tables
 	session *workspace.Session
 	request Request
+	export  *export
 }
 
 // Prepare finds the sides, and reads no row.
@@ -72,14 +74,26 @@ func (c *Comparison) check() (err error) {
 }
 
 // Run compares the rows. If the request has an ExportPath, they are written to draft in its format.
-func (c *Comparison) Run(ctx context.Context, draft string) (*rows.Result, error) {
+func (c *Comparison) Run(ctx context.Context, draft string) (result *rows.Result, err error) {
+	if c.request.ExportPath == "" {
+		return c.run(ctx)
+	}
+	to := rows.Export{Path: draft}
+	if to.Format, err = exportFormat(c.request.ExportPath); err != nil {
+		return nil, err
+	}
+	err = inBook(to, []string{"Differences"}, func(book *xlsx.Book) (err error) {
+		c.export = &export{Export: to, book: book}
+		result, err = c.run(ctx)
+		return err
+	})
+	return result, err
+}
+
+func (c *Comparison) run(ctx context.Context) (*rows.Result, error) {
 	options := c.Defaults.Apply(c.request.Options)
-	if path := c.request.ExportPath; path != "" {
-		format, known := datafile.FormatByName(path)
-		if !known || format == rows.Excel || strings.HasSuffix(strings.ToLower(path), ".gz") {
-			return nil, fault.New(fault.Usage, "%s %s is in no format that can be written; end the name in .csv, .tsv, .parquet or .jsonl", option.Export, path)
-		}
-		options.Export = &rows.Export{Path: draft, Format: format}
+	if c.export != nil {
+		options.Export = &c.export.Export
 	}
 	options.Report("reading " + c.Sides[0].Label + " and " + c.Sides[1].Label)
 	inputs, err := workspace.Inputs(ctx, c.Sides)
@@ -90,7 +104,8 @@ func (c *Comparison) Run(ctx context.Context, draft string) (*rows.Result, error
 	if err != nil {
 		return nil, err
 	}
-	if err := diff.CheckUnchanged(); err != nil {
+	err = c.export.fillSheet(ctx, diff)
+	if err := cmp.Or(diff.CheckUnchanged(), err); err != nil {
 		return nil, err
 	}
 	result := diff.Result

@@ -13,7 +13,8 @@ import (
 )
 
 // Create has write fill an empty draft beside each path, and renames the drafts only if it succeeds.
-// An empty path gets no draft. An error from write is returned as it is.
+// An empty path gets no draft. If write removes a draft, the file at its path goes too.
+// An error from write is returned as it is.
 func Create(paths []string, write func(drafts []string) error) (err error) {
 	drafts := make([]string, len(paths))
 	for i, path := range paths {
@@ -32,7 +33,11 @@ func Create(paths []string, write func(drafts []string) error) (err error) {
 		if path == "" {
 			continue
 		}
-		if err := os.Rename(drafts[i], path); err != nil {
+		if _, err := os.Lstat(drafts[i]); errors.Is(err, fs.ErrNotExist) {
+			if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return Unwritable(path, err)
+			}
+		} else if err := os.Rename(drafts[i], path); err != nil {
 			return Unwritable(path, err)
 		}
 	}

@@ -16,16 +16,17 @@ import (
 
 // TableDiffBody is the JSON form of a row comparison.
 type TableDiffBody struct {
-	SchemaDiff  SchemaDiff  `json:"schema_diff"`
-	RowDiff     RowDiff     `json:"row_diff"`
-	On          [][2]string `json:"on" doc:"The source column and the target column of each key part"`
-	Identical   bool        `json:"identical" doc:"Everything was compared, and no column or row differs"`
-	Complete    bool        `json:"complete" doc:"Everything in scope was compared"`
-	NotCompared []string    `json:"not_compared"`
-	Gaps        []string    `json:"gaps" doc:"What else in scope may not have been read, such as rows that a policy hides"`
-	Method      rows.Method `json:"method"`
-	RowsFetched int64       `json:"rows_fetched" doc:"Rows read out of servers and SQLite, samples included"`
-	Warnings    []string    `json:"warnings"`
+	SchemaDiff    SchemaDiff  `json:"schema_diff"`
+	RowDiff       RowDiff     `json:"row_diff"`
+	On            [][2]string `json:"on" doc:"The source column and the target column of each key part"`
+	Identical     bool        `json:"identical" doc:"Everything was compared, and no column or row differs"`
+	Complete      bool        `json:"complete" doc:"Everything in scope was compared"`
+	WithinMaxDiff *bool       `json:"within_max_diff,omitempty" doc:"With max_diff: no column differs, and no more rows than it allows"`
+	NotCompared   []string    `json:"not_compared"`
+	Gaps          []string    `json:"gaps" doc:"What else in scope may not have been read, such as rows that a policy hides"`
+	Method        rows.Method `json:"method"`
+	RowsFetched   int64       `json:"rows_fetched" doc:"Rows read out of servers and SQLite, samples included"`
+	Warnings      []string    `json:"warnings"`
 }
 
 // SchemaDiff is how the columns differ.
@@ -68,6 +69,9 @@ func NewTableDiffBody(r *rows.Result) TableDiffBody {
 		SchemaDiff: schemaDiffJSON(r), RowDiff: jsonResult{r, valueJSON, rows.ChangedRow.Differs}.rowDiff(), On: keyNames(r),
 		Identical: r.Identical(), Complete: r.Complete(), Method: r.Method, RowsFetched: r.Source.Fetched + r.Target.Fetched,
 		NotCompared: []string{}, Gaps: fault.Strings(r.Gaps), Warnings: fault.Strings(r.Warnings),
+	}
+	if r.MaxDiff != "" {
+		body.WithinMaxDiff = new(r.WithinMaxDiff())
 	}
 	for _, pair := range r.NotCompared {
 		body.NotCompared = append(body.NotCompared, r.Source.Columns[pair.Source].Name)
@@ -319,6 +323,7 @@ type DataDiffBody struct {
 	Tables  []DataTableBody `json:"tables"`
 	// Gaps tell of tables that may have been passed over.
 	Gaps        []string `json:"gaps"`
+	Unfiltered  []string `json:"unfiltered" doc:"The tables that lack a column of the filter, and were compared whole"`
 	VisibleOnly bool     `json:"visible_only"`
 	Warnings    []string `json:"warnings"`
 }
@@ -342,7 +347,7 @@ type DataTableBody struct {
 func NewDataDiffBody(d *tablediff.DataResult) DataDiffBody {
 	body := DataDiffBody{
 		Source: d.Source, Target: d.Target, Identical: d.Complete() && !d.Differs(), Complete: d.Complete(),
-		Tables: []DataTableBody{}, Gaps: append([]string{}, d.Gaps...), VisibleOnly: d.VisibleOnly, Warnings: append([]string{}, d.Warnings...),
+		Tables: []DataTableBody{}, Unfiltered: []string{}, Gaps: append([]string{}, d.Gaps...), VisibleOnly: d.VisibleOnly, Warnings: append([]string{}, d.Warnings...),
 	}
 	for _, status := range statusOrder {
 		body.Summary.Add(string(status), d.Count(status))
@@ -361,6 +366,9 @@ func NewDataDiffBody(d *tablediff.DataResult) DataDiffBody {
 		if table.Error != nil {
 			failure := report.NewFailure(table.Error)
 			entry.Status, entry.Message = failure.Status, failure.Message
+		}
+		if table.Result != nil && table.Result.Unfiltered != nil {
+			body.Unfiltered = append(body.Unfiltered, table.Name())
 		}
 		if table.Result != nil {
 			entry.TableDiffBody, entry.Complete = new(NewTableDiffBody(table.Result)), table.Result.Complete()

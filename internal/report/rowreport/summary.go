@@ -43,7 +43,7 @@ func (t tableSummary) verdict() report.Verdict {
 
 // scopeSentences say what the verdict covers.
 func (t tableSummary) scopeSentences() []string {
-	scope := []string{t.pairing()}
+	scope := append(t.maxDiffSentence(), t.pairing())
 	for _, side := range t.Sides() {
 		if t.Source.Where != t.Target.Where && side.Where != "" {
 			scope = append(scope, "Only rows of "+side.Label+" where "+side.Where)
@@ -52,6 +52,7 @@ func (t tableSummary) scopeSentences() []string {
 	if t.Source.Where == t.Target.Where && t.Source.Where != "" {
 		scope = append(scope, "Only rows where "+t.Source.Where)
 	}
+	scope = append(scope, t.unfilteredSentence()...)
 	if len(t.Ignored) > 0 {
 		scope = append(scope, "Left out: "+shorten(strings.Join(t.Ignored, ", "), 0, sampleWidth)+".")
 	}
@@ -60,6 +61,25 @@ func (t tableSummary) scopeSentences() []string {
 		scope = append(scope, fmt.Sprintf("Method: %s, with %s fetched.", methodName(t.Method), english.Plural(int(t.Source.Fetched+t.Target.Fetched), "row", "")))
 	}
 	return scope
+}
+
+func (t tableSummary) maxDiffSentence() []string {
+	switch {
+	case t.MaxDiff == "" || !t.Differs():
+		return nil
+	case t.WithinMaxDiff():
+		return []string{"The differing rows are within the " + string(t.MaxDiff) + " allowed."}
+	case t.ColumnDifferences() > 0:
+		return []string{"Up to " + string(t.MaxDiff) + " of the rows may differ, but no column may."}
+	}
+	return []string{"The differing rows are more than the " + string(t.MaxDiff) + " allowed."}
+}
+
+func (t tableSummary) unfilteredSentence() []string {
+	if t.Unfiltered == nil {
+		return nil
+	}
+	return []string{"The filter was not applied, for lack of " + strings.Join(t.Unfiltered, ", ") + "."}
 }
 
 func (t tableSummary) pairing() string {
@@ -210,6 +230,15 @@ func (d dataSummary) pairedRows() (n int64) {
 	return n
 }
 
+func (d dataSummary) differingRows() (n int64) {
+	for _, table := range d.Tables {
+		if table.Result != nil {
+			n += table.Result.RowDifferences()
+		}
+	}
+	return n
+}
+
 // scope counts the tables of each status, and says what can hide a difference.
 func (d dataSummary) scope() (sentences []string) {
 	var counts []string
@@ -221,12 +250,16 @@ func (d dataSummary) scope() (sentences []string) {
 	if len(counts) > 1 {
 		sentences = []string{"Tables: " + strings.Join(counts, ", ") + "."}
 	}
+	if d.Where != "" {
+		sentences = append(sentences, "Only rows where "+d.Where)
+	}
 	if d.VisibleOnly && (d.Differs() || !d.Complete()) {
 		sentences = append(sentences, "This covers the tables this login can see.")
 	}
 	_, engines := d.bySentence(func(r *rows.Result) []string { return tableSummary{r}.enginesSentence() })
 	tables, rules := d.bySentence(func(r *rows.Result) []string {
-		rules := tableSummary{r}.numericMatchSentences()
+		t := tableSummary{r}
+		rules := slices.Concat(t.maxDiffSentence(), t.unfilteredSentence(), t.numericMatchSentences())
 		if len(r.Ignored) > 0 {
 			rules = append(rules, "Columns left out: "+shorten(strings.Join(slices.Sorted(slices.Values(r.Ignored)), ", "), 0, sampleWidth)+".")
 		}

@@ -328,7 +328,10 @@ func DataText(result *tablediff.DataResult, style report.Style) string {
 		s.Line(report.Dim, fault.Text("  and %s; %s, %s and %s list them all", english.Plural(hidden, "more identical table", ""), option.JSON, option.Markdown, option.HTML).Render(s.Namer))
 	}
 	writeNotCompared(&s, d.notCompared())
-	if d.Count(tablediff.TableDifferent) > 0 {
+	if d.Exported != "" {
+		s.WriteString("\n")
+		s.Line(report.Plain, fmt.Sprintf("Wrote %s to %s.", english.Plural(int(d.differingRows()), "differing row", ""), d.Exported))
+	} else if d.Count(tablediff.TableDifferent) > 0 {
 		s.WriteString("\n")
 		s.Line(report.Dim, "To see the rows, add "+s.Namer.Of(option.HTML)+" FILE, or run table-diff on one table.")
 	}

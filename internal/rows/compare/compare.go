@@ -11,6 +11,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/rows/remote"
+	"github.com/sqlparity/sqlparity/internal/rows/usersql"
 )
 
 // Input is one side: a table that another engine holds, or else rows that the embedded one reads.
@@ -96,9 +97,10 @@ func open(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows
 		return nil, err
 	}
 	c = new(comparison)
-	if c.prepared, err = rows.Prepare(duckdb.Dialect, tables, options); err != nil {
+	if c.prepared, err = prepare(tables, options); err != nil {
 		return nil, err
 	}
+	options = c.prepared.Options
 	if inputs[0].Remote == nil && inputs[1].Remote == nil {
 		c.runner, c.methods = &localRunner{engine: embedded.engine, prepared: c.prepared}, []rows.Method{rows.InPlace}
 		return c, nil
@@ -113,6 +115,23 @@ func open(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows
 	c.runner = across
 	c.methods, err = methodsFor(across)
 	return c, err
+}
+
+// prepare drops the shared filter if a side lacks one of its columns.
+func prepare(tables [2]rows.Table, options rows.Options) (*rows.Prepared, error) {
+	prepared, err := rows.Prepare(duckdb.Dialect, tables, options)
+	if err != nil {
+		return nil, err
+	}
+	lacking := slices.DeleteFunc(usersql.ColumnsOf(options.SharedWhere), func(name string) bool { return prepared.Shares(rows.SplitNames(name)[0]) })
+	if len(lacking) == 0 {
+		return prepared, nil
+	}
+	options.SharedWhere = ""
+	if prepared, err = rows.Prepare(duckdb.Dialect, tables, options); err == nil {
+		prepared.Unfiltered = lacking
+	}
+	return prepared, err
 }
 
 // describeBoth takes the sides together, since a CSV column's type depends on its partner.

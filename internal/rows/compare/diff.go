@@ -32,7 +32,7 @@ func (d *Diff) countFetched() {
 }
 
 func (d *Diff) export(ctx context.Context) error {
-	if d.Options.Export == nil {
+	if d.Options.Export == nil || d.Options.Export.Format == rows.Excel {
 		return nil
 	}
 	d.Options.Report("exporting the differing rows")

@@ -66,16 +66,21 @@ func (d *Differences) Order() []string {
 	return slices.Concat([]string{Kind}, d.plan.byRow(d.plan.source), d.plan.byRow(d.plan.target))
 }
 
-// Export writes each difference: its kind, the columns that changed, and both rows whole.
-// It returns how many values it altered, to keep them from being formulas.
-func (d *Differences) Export(ctx context.Context, to rows.Export) (int64, error) {
+// ChangedColumns is an expression for the names of the columns in which a pair differs.
+func (d *Differences) ChangedColumns() string {
 	changed := []string{"NULL"}
 	for i, match := range d.plan.matchNames() {
 		changed = append(changed, fmt.Sprintf("CASE WHEN NOT %s THEN %s END", match, d.Engine.Literal(d.Fields[0][d.plan.values[i].Source].Name)))
 	}
+	return fmt.Sprintf("CASE WHEN %s THEN concat_ws(',', %s) END", Paired, rows.List(changed))
+}
+
+// Export writes each difference: its kind, the columns that changed, and both rows whole.
+// It returns how many values it altered, to keep them from being formulas.
+func (d *Differences) Export(ctx context.Context, to rows.Export) (int64, error) {
 	fields := []Field{
 		{rows.Column{Name: "difference", Type: "VARCHAR", Kind: rows.Text}, Kind},
-		{rows.Column{Name: "changed_columns", Type: "VARCHAR", Kind: rows.Text}, fmt.Sprintf("CASE WHEN %s THEN concat_ws(',', %s) END", Paired, rows.List(changed))},
+		{rows.Column{Name: "changed_columns", Type: "VARCHAR", Kind: rows.Text}, d.ChangedColumns()},
 	}
 	for _, s := range []side{d.plan.source, d.plan.target} {
 		for _, field := range s.fields {
