@@ -45,6 +45,7 @@ func (f *rowFlags) register(flags *pflag.FlagSet, tolerance string) {
 	perSide := f.perSide(flags)
 	flags.IntVar(&f.decimals, "decimals", 0, "round numbers to `N` decimal places first (default: exact)")
 	flags.StringArrayVar(&f.options.Tolerances, "tolerance", nil, "let numbers differ by `"+tolerance+"`, or by X% (repeatable)")
+	flags.StringVar(&f.options.By, "by", "", "give counts and sums for each value of a `COLUMN`, or of COLUMN:day, :month or :year")
 	flags.IntVar(&f.options.Limit, "limit", rows.DefaultLimit, "show up to `N` rows of each kind of difference")
 	flags.BoolVar(&f.failOnDiff, "fail-on-diff", false, "exit with 2 unless everything was compared and is identical")
 	flags.StringVar((*string)(&f.options.MaxDiff), "max-diff", "", "as --fail-on-diff, but let up to `N` or N% of a table's rows differ")

@@ -45,6 +45,10 @@ type Options struct {
 	Tolerances []string
 	// MaxDiff changes no count. It is what [Result.WithinMaxDiff] holds them against.
 	MaxDiff MaxDiff
+	// By is "COLUMN", or "COLUMN:day", ":month" or ":year", by which the counts and sums are also given.
+	By string
+	// ByIsShared is set if By is for many tables, so that this one need not have the column.
+	ByIsShared bool
 	// AsText leaves the columns of CSV files as text.
 	AsText bool
 	// Origins words each option that the user did not give, such as "the key in sqlparity.yaml".

@@ -52,7 +52,7 @@ func Prepare(types TypeRules, tables [2]Table, options Options) (*Prepared, erro
 		}
 	}
 	p.sortColumns()
-	return p, p.findChangedIn()
+	return p, cmp.Or(p.findChangedIn(), p.findGrouping())
 }
 
 // sortColumns settles, for each column, whether and how it is compared.

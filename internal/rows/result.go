@@ -56,6 +56,7 @@ type Result struct {
 	// Causes say why rows differ, largest first. CausesSampled is set if they count only a sample of the differences.
 	Causes        []Cause
 	CausesSampled bool
+	Impact
 	// Escaped counts the values of a CSV or TSV export that got an apostrophe, so as not to be formulas.
 	Escaped int64
 

@@ -35,6 +35,7 @@ type RowParameters struct {
 	Decimals   optional `query:"decimals" doc:"Round numbers to this many places first"`
 	MaxDiff    string   `query:"max_diff" doc:"N or N%: the rows of a table that may differ, for within_max_diff"`
 	AsText     bool     `query:"as_text" doc:"Read every CSV column as text"`
+	By         string   `query:"by" doc:"COLUMN, COLUMN:day, COLUMN:month or COLUMN:year: give counts and sums for each value"`
 	Method     string   `query:"method" doc:"auto, in_place, checksum or stream"`
 	Limit      optional `query:"limit" doc:"Rows in each of the three samples, 20 by default"`
 	Files
@@ -62,7 +63,7 @@ func (s *Server) request(c *Comparison) (sqlparity.TableRequest, error) {
 
 func (s *Server) rowOptions(c *RowParameters) (sqlparity.RowOptions, error) {
 	most := s.options.Limits.Sample
-	options := sqlparity.RowOptions{Method: rows.Method(c.Method), AsText: c.AsText, Limit: min(rows.DefaultLimit, most), Tolerances: c.Tolerances, MaxDiff: rows.MaxDiff(c.MaxDiff)}
+	options := sqlparity.RowOptions{Method: rows.Method(c.Method), AsText: c.AsText, By: c.By, Limit: min(rows.DefaultLimit, most), Tolerances: c.Tolerances, MaxDiff: rows.MaxDiff(c.MaxDiff)}
 	if c.Limit.given {
 		options.Limit = c.Limit.Value
 	} else if !s.options.SQLMeshCompat {

@@ -139,6 +139,7 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 
 func (d *DataComparison) compare(ctx context.Context, session *workspace.Session, pair tablePair, to *export, progress func(string)) (_ *rows.Result, err error) {
 	c := &Comparison{session: session, request: d.each, export: to}
+	c.request.Options.ByIsShared = true
 	c.request.Options.Progress, c.request.Options.Ignoring = progress, d.request.Selection.ignoring(pair)
 	c.Defaults = project.NewResolver(session).Defaults(pair[0].Qualified(), pair[1].Qualified())
 	if err := c.check(); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+	"github.com/sqlparity/sqlparity/internal/rows/impact"
 	"github.com/sqlparity/sqlparity/internal/rows/xlsx"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
@@ -64,7 +65,7 @@ func Prepare(ctx context.Context, session *workspace.Session, request Request) (
 // check finds the mistakes that show before any side is looked at.
 func (c *Comparison) check() (err error) {
 	r, o := &c.request, &c.request.Options
-	c.session.Typed(slices.Concat(o.Columns, o.IgnoreColumns, o.MapColumns, o.Tolerances, []string{o.On, r.Model, r.ExportPath})...)
+	c.session.Typed(slices.Concat(o.Columns, o.IgnoreColumns, o.MapColumns, o.Tolerances, []string{o.On, o.By, r.Model, r.ExportPath})...)
 	for _, side := range []workspace.TableSide{r.Source, r.Target} {
 		c.session.Typed(append(side.File.Texts(), side.Name)...)
 	}
@@ -105,6 +106,9 @@ func (c *Comparison) run(ctx context.Context) (*rows.Result, error) {
 		return nil, err
 	}
 	err = c.export.fillSheet(ctx, diff)
+	if err == nil {
+		err = impact.Measure(ctx, diff)
+	}
 	if err := cmp.Or(diff.CheckUnchanged(), err); err != nil {
 		return nil, err
 	}

@@ -25,6 +25,7 @@ type TableDiffView struct {
 	Matching int64            `json:"matching"`
 	Changed  int64            `json:"changed"`
 	Sample   []changedRowView `json:"sample"`
+	Impact   impactView       `json:"impact"`
 }
 
 type rowSideView struct {
@@ -90,6 +91,7 @@ func NewTableDiffView(r *rows.Result) TableDiffView {
 		Warnings: report.PrintableAll(fault.Strings(r.Warnings)), Ignored: report.PrintableAll(r.Ignored),
 		Columns: rowColumnViews(r), Matching: r.FullMatches, Changed: r.ChangedPairs(), Sample: []changedRowView{},
 	}
+	view.Impact = newImpactView(r)
 	var source, target []*sideColumnView
 	for _, column := range view.Columns {
 		source, target = append(source, column.Source), append(target, column.Target)

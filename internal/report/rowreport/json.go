@@ -27,6 +27,7 @@ type TableDiffBody struct {
 	Method        rows.Method `json:"method"`
 	RowsFetched   int64       `json:"rows_fetched" doc:"Rows read out of servers and SQLite, samples included"`
 	Warnings      []string    `json:"warnings"`
+	ImpactBody
 }
 
 // SchemaDiff is how the columns differ.
@@ -68,6 +69,7 @@ func NewTableDiffBody(r *rows.Result) TableDiffBody {
 	body := TableDiffBody{
 		SchemaDiff: schemaDiffJSON(r), RowDiff: jsonResult{r, valueJSON, rows.ChangedRow.Differs}.rowDiff(), On: keyNames(r),
 		Identical: r.Identical(), Complete: r.Complete(), Method: r.Method, RowsFetched: r.Source.Fetched + r.Target.Fetched,
+		ImpactBody:  newImpactBody(r),
 		NotCompared: []string{}, Gaps: fault.Strings(r.Gaps), Warnings: fault.Strings(r.Warnings),
 	}
 	if r.MaxDiff != "" {

@@ -37,6 +37,8 @@ func TableText(r *rows.Result, style report.Style, exported string) string {
 		t.counts()
 	}
 	t.matchRates()
+	writeSums(&t)
+	writeGroups(&t, "By")
 	t.changed()
 	sourceKey, targetKey := keyColumns(r)
 	t.only(r.Source, sourceKey, report.Red)
@@ -327,6 +329,7 @@ func DataText(result *tablediff.DataResult, style report.Style) string {
 	if hidden > 0 {
 		s.Line(report.Dim, fault.Text("  and %s; %s, %s and %s list them all", english.Plural(hidden, "more identical table", ""), option.JSON, option.Markdown, option.HTML).Render(s.Namer))
 	}
+	s.WriteString(dataImpact(d, style))
 	writeNotCompared(&s, d.notCompared())
 	if d.Exported != "" {
 		s.WriteString("\n")

@@ -36,7 +36,7 @@ func Run(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows.
 	}
 	diff := &Diff{Prepared: done, unchanged: func() error { return cmp.Or(checkFiles(), embedded.checkUnchanged()) }}
 	if err == nil {
-		diff.runner = c.runner
+		diff.runner, diff.inputs, diff.embedded, diff.whole = c.runner, inputs, embedded, c.prepared
 		err = diff.export(ctx)
 	}
 	// A side that changed explains any other failure.

@@ -12,6 +12,10 @@ import (
 // Diff is a comparison that has run. Its rows can be read until its engine or its sessions close.
 type Diff struct {
 	*rows.Prepared
+	inputs   [2]Input
+	embedded *Embedded
+	// whole has all the rows of a local side, whatever the method.
+	whole     *rows.Prepared
 	runner    runner
 	unchanged func() error
 }

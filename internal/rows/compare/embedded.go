@@ -6,6 +6,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/rows/remote"
+	"github.com/sqlparity/sqlparity/internal/rows/totals"
 )
 
 // Engine reads local databases and files.
@@ -16,6 +17,7 @@ type Engine interface {
 	Confine(ctx context.Context, paths []string) error
 	Describe(ctx context.Context, side duckdb.Side) (rows.Table, error)
 	Tables(ctx context.Context, sides [2]duckdb.Side, remote [2]*rows.Table, options rows.Options) ([2]rows.Table, error)
+	Totals(table rows.Table, count int64) *totals.Side
 	CheckUnchanged() error
 	Close()
 }

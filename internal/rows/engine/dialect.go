@@ -11,6 +11,7 @@ import (
 // when its input is, unless it says otherwise, and none fails on a value that a column can hold.
 type Dialect interface {
 	Hasher
+	Totaller
 	Syntax() usersql.Syntax
 	// SelectExpr is a value as Query needs it to give the wire form. max() must accept it,
 	// and lose nothing. For an Unknown type it is some text to show, or a NULL of a text type.
@@ -26,6 +27,17 @@ type Dialect interface {
 	Same(a, b string) string
 	// Double is a number as the nearest 64-bit float. It is NULL unless that is 0 or between 1e-100 and 1e100 in magnitude.
 	Double(field Field) string
+}
+
+// Totaller writes what counts and sums of a whole side need.
+type Totaller interface {
+	// Day is equal for the moments of one day in UTC, and sorts as the days do.
+	Day(moment Field) string
+	// Total is an aggregate: the exact sum of the numbers that meet a condition, none of which has more
+	// than scale decimal places. A float counts as the shortest digits of its 64-bit form.
+	Total(number Field, scale int, condition string) string
+	// SumDigits is the most digits that a Total holds. If it is 0 there is no bound, and Total is given every row.
+	SumDigits() int
 }
 
 // Hasher writes checksums that every engine agrees on. Its texts are those that Encode,

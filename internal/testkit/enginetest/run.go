@@ -20,11 +20,13 @@ func Run(t *testing.T, e Engine) {
 		itself.byFirstMethod().runValues(t, 0, 12)
 		itself.byFirstMethod().runRest(t)
 		e.each(t, "every kind", itself.testEveryKind)
+		e.each(t, "impact", itself.byFirstMethod().testImpact)
 	})
 	// The two directions get seeds that between them meet every variation.
 	e.each(t, "to DuckDB", func(t *testing.T) {
 		pair{e, local}.runValues(t, 1405, 4)
 		pair{e, local}.runRest(t)
+		e.each(t, "impact", pair{e, local}.testImpact)
 		e.each(t, "every kind", pair{e, local}.testEveryKind)
 	})
 	e.each(t, "from DuckDB", func(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/compare"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 )
 
@@ -32,12 +33,17 @@ func Main(m *testing.M) {
 
 // RunShared is Run on the engine of Main. A request gets its own if it sets a limit, or if the tests are to be thorough.
 func RunShared(ctx context.Context, r Request) (*rows.Result, error) {
+	return WithShared(ctx, r, func(*compare.Diff) error { return nil })
+}
+
+// WithShared is With on the engine of Main.
+func WithShared(ctx context.Context, r Request, use func(*compare.Diff) error) (*rows.Result, error) {
 	if shared != nil && r.MemoryLimit == "" && os.Getenv("SQLPARITY_TEST_THOROUGH") == "" {
 		sharedMutex.Lock()
 		defer sharedMutex.Unlock()
 		r.Engine = lent{shared}
 	}
-	return Run(ctx, r)
+	return With(ctx, r, use)
 }
 
 // lent outlives a request, and the files of earlier ones.

@@ -40,7 +40,7 @@ func (in *instance) start(ctx context.Context) error {
 	if in.conn, err = in.pool.Conn(ctx); err != nil {
 		return err
 	}
-	if in.releasePrefilter, err = in.registerPrefilter(connector); err != nil {
+	if in.releasePrefilter, err = in.registerVectorFunctions(connector); err != nil {
 		return err
 	}
 	statements := []string{

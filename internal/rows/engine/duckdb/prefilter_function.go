@@ -24,8 +24,8 @@ import (
 // functions box every value, which costs ten times as much as reading the table.
 const prefilterFunction = "sqlparity_prefilter"
 
-// registerPrefilter returns what to call after the instance is closed.
-func (in *instance) registerPrefilter(connector *driver.Connector) (release func(), err error) {
+// registerVectorFunctions returns what to call after the instance is closed.
+func (in *instance) registerVectorFunctions(connector *driver.Connector) (release func(), err error) {
 	// The driver exports DuckDB's C API, but not its handle of an instance.
 	db := mapping.Database{Ptr: reflect.ValueOf(connector).Elem().FieldByName("db").FieldByName("Ptr").UnsafePointer()}
 	var conn mapping.Connection
@@ -54,7 +54,7 @@ func (in *instance) registerPrefilter(connector *driver.Connector) (release func
 	if mapping.RegisterScalarFunction(conn, function) == mapping.StateError {
 		err = errors.New("cannot register " + prefilterFunction)
 	}
-	return release, err
+	return release, errors.Join(err, registerDigits(conn))
 }
 
 //export sqlparity_prefilter

@@ -222,3 +222,11 @@ func (dialect) Same(a, b string) string { return "(" + a + " <=> " + b + ")" }
 func (dialect) Double(field engine.Field) string {
 	return engine.BoundedDouble(asDouble(field), asDouble(field))
 }
+
+func (dialect) Day(moment engine.Field) string { return "LEFT(" + asBytes(moment.SQL) + ", 10)" }
+
+func (dialect) SumDigits() int { return mostDigits }
+
+func (dialect) Total(number engine.Field, scale int, condition string) string {
+	return fmt.Sprintf("SUM(IF(%s, %s, NULL))", condition, asDecimal(asNumber(number), mostDigits, scale))
+}

@@ -259,3 +259,15 @@ func (dialect) Double(field engine.Field) string {
 	}
 	return engine.BoundedDouble(plain(field), plain(field)+"::float8")
 }
+
+func (dialect) Day(moment engine.Field) string { return plain(moment) + "::date" }
+
+func (dialect) SumDigits() int { return 0 }
+
+func (dialect) Total(number engine.Field, _ int, _ string) string {
+	if number.Class == engine.Float {
+		// A cast straight to numeric keeps only 15 digits.
+		return "sum(" + number.SQL + "::float8::text::numeric)"
+	}
+	return "sum(" + plain(number) + ")"
+}

@@ -132,3 +132,13 @@ func (dialect) Size(text string) string { return "length(" + text + ")" }
 func (dialect) Hash(text string) string { return hashFunction + "(" + text + ")" }
 
 func (dialect) Sum(integers string) string { return sumFunction + "(" + integers + ")" }
+
+func (dialect) Day(moment engine.Field) string {
+	return "substr(" + call(wireFunction, moment) + ", 1, 10)"
+}
+
+func (dialect) SumDigits() int { return 0 }
+
+func (d dialect) Total(number engine.Field, _ int, _ string) string {
+	return totalFunction + "(" + d.SelectExpr(number) + ")"
+}

@@ -30,6 +30,7 @@ const (
 	concatFunction = "sqlparity_concat"
 	hashFunction   = "sqlparity_hash"
 	sumFunction    = "sqlparity_sum"
+	totalFunction  = "sqlparity_total"
 )
 
 var errChanged = errors.New("a value is of another type than when its column was first read")
@@ -55,6 +56,10 @@ var withFunctions = sync.OnceValue(func() *sqlitedriver.Driver {
 	d.MustRegisterFunction(sumFunction, &sqlitedriver.FunctionImpl{
 		NArgs: 1, Deterministic: true,
 		MakeAggregate: func(sqlitedriver.FunctionContext) (sqlitedriver.AggregateFunction, error) { return &sum{}, nil },
+	})
+	d.MustRegisterFunction(totalFunction, &sqlitedriver.FunctionImpl{
+		NArgs: 1, Deterministic: true,
+		MakeAggregate: func(sqlitedriver.FunctionContext) (sqlitedriver.AggregateFunction, error) { return &total{}, nil },
 	})
 	return d
 })
@@ -136,6 +141,25 @@ func (s *sum) WindowValue(*sqlitedriver.FunctionContext) (driver.Value, error) {
 }
 
 func (*sum) Final(*sqlitedriver.FunctionContext) {}
+
+// total is a sum that also takes fractions, at more cost.
+type total struct {
+	sum
+	exact exact.Sum
+}
+
+func (t *total) Step(_ *sqlitedriver.FunctionContext, args []driver.Value) error {
+	term, ok := exact.ParseSum(engine.DriverText(args[0]))
+	if !ok && args[0] != nil {
+		return errChanged
+	}
+	t.exact = t.exact.Plus(term)
+	return nil
+}
+
+func (t *total) WindowValue(*sqlitedriver.FunctionContext) (driver.Value, error) {
+	return t.exact.Format(0), nil
+}
 
 // mixed is the Native of a column with values of unrelated storage classes, and stands for its class in calls of functions.
 const mixed engine.Class = -1

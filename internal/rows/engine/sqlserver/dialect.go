@@ -231,3 +231,21 @@ func decimalOf(f engine.Field) string {
 	}
 	return f.SQL
 }
+
+func (dialect) Day(f engine.Field) string { return cast(moment(f, nativeOf(f.Column).scale), "date") }
+
+func (dialect) SumDigits() int { return mostDigits }
+
+// Total cannot ask for a float's shortest digits, so it takes the first of some roundings that reads back as the float.
+func (dialect) Total(f engine.Field, scale int, condition string) string {
+	rounded := func(x string, places int) string { return cast(x, fmt.Sprintf("decimal(%d,%d)", mostDigits, places)) }
+	value := rounded(f.SQL, scale)
+	if f.Is(engine.Float) {
+		x, tries := cast(f.SQL, "float"), ""
+		for places := 2; places < scale; places += 2 {
+			tries += fmt.Sprintf(" WHEN %s = %s THEN %s", cast(rounded(x, places), "float"), x, rounded(rounded(x, places), scale))
+		}
+		value = "CASE" + tries + " ELSE " + rounded(x, scale) + " END"
+	}
+	return "SUM(CASE WHEN " + condition + " THEN " + value + " END)"
+}

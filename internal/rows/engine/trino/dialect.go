@@ -188,3 +188,18 @@ func item(o operand) string {
 	}
 	return call("coalesce", text, "'null'")
 }
+
+func (dialect) Day(moment engine.Field) string {
+	o := operandOf(moment)
+	return cast(inUTC(o, o.fraction), "date")
+}
+
+func (dialect) SumDigits() int { return maxDigits }
+
+func (dialect) Total(number engine.Field, scale int, condition string) string {
+	value := number.SQL
+	if number.Class == engine.Float {
+		value = cast(value, "double")
+	}
+	return asText(call("sum", call("IF", condition, cast(value, fmt.Sprintf("decimal(%d,%d)", maxDigits, scale)))))
+}
