@@ -21,7 +21,7 @@ type ImpactBody struct {
 	Sums      []SumBody   `json:"sums" doc:"The numeric columns that differ"`
 	By        string      `json:"by,omitempty" doc:"The column by which rows were grouped, and any unit after a colon"`
 	Groups    []GroupBody `json:"groups,omitzero" doc:"With by, the groups in the order of their values"`
-	GroupsCut bool        `json:"groups_cut,omitempty" doc:"There were over 10,000 groups, so only the first that differ are listed"`
+	GroupsCut *bool       `json:"groups_cut,omitempty" doc:"There were over 10,000 groups, so only the first that differ are listed"`
 }
 
 // SumBody has numbers with every digit, or the strings NaN, Infinity and -Infinity.
@@ -59,11 +59,11 @@ func (g GroupBody) MarshalJSON() ([]byte, error) {
 }
 
 func newImpactBody(r *rows.Result) ImpactBody {
-	body := ImpactBody{Sums: sumBodies(r, r.Sums), GroupsCut: r.GroupsCut}
+	body := ImpactBody{Sums: sumBodies(r, r.Sums)}
 	if r.By == nil {
 		return body
 	}
-	body.By, body.Groups = groupingName(r), []GroupBody{}
+	body.By, body.Groups, body.GroupsCut = groupingName(r), []GroupBody{}, &r.GroupsCut
 	for _, group := range r.Groups {
 		entry := GroupBody{
 			Differs: group.Differs, SourceCount: group.Rows[0], TargetCount: group.Rows[1], SourceOnly: group.OnlyRows[0], TargetOnly: group.OnlyRows[1],
