@@ -126,7 +126,7 @@ func TestPromisedAnswers(t *testing.T) {
 	t.Parallel()
 	plain, compat := startPromised(t, false), startPromised(t, true)
 	const sides = "?source=mill.a&target=mill.b&on=id"
-	comparisons := []string{sides + "&decimals=2&ignore_column=old", sides + "&max_diff=1", sides + "&by=id", sides, sides + "&where=id%3D4", sides + "&where=id%3D99"}
+	comparisons := []string{sides + "&decimals=2&ignore_column=old", sides + "&max_diff=1", sides + "&by=id", sides + "&rule=round:2", sides, sides + "&where=id%3D4", sides + "&where=id%3D99"}
 	var facts []string
 	for _, c := range []struct {
 		get           func(string) reply

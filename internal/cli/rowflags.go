@@ -46,6 +46,8 @@ func (f *rowFlags) register(flags *pflag.FlagSet, tolerance string) {
 	flags.IntVar(&f.decimals, "decimals", 0, "round numbers to `N` decimal places first (default: exact)")
 	flags.StringArrayVar(&f.options.Tolerances, "tolerance", nil, "let numbers differ by `"+tolerance+"`, or by X% (repeatable)")
 	flags.StringVar(&f.options.By, "by", "", "give counts and sums for each value of a `COLUMN`, or of COLUMN:day, :month or :year")
+	flags.StringArrayVar(&f.options.Rules, "rule", nil, "accept a known difference by `[COLUMN=]RULE`: trim, ignore-case, empty-is-null, round:2,\n"+
+		"truncate:1ms, within:2s, zone:Europe/Berlin or map:Y=true,N=false (repeatable)")
 	flags.IntVar(&f.options.Limit, "limit", rows.DefaultLimit, "show up to `N` rows of each kind of difference")
 	flags.BoolVar(&f.failOnDiff, "fail-on-diff", false, "exit with 2 unless everything was compared and is identical")
 	flags.StringVar((*string)(&f.options.MaxDiff), "max-diff", "", "as --fail-on-diff, but let up to `N` or N% of a table's rows differ")
@@ -108,5 +110,5 @@ func addFileFlags(perSide func(name, usage string, field func(*sqlparity.TableSi
 	perSide("date-format", "the `FORMAT` of a file's dates: dmy, mdy, ymd or serial (default: detected)", func(s *sqlparity.TableSide) *string { return &s.File.DateFormat })
 	perSide("decimal-mark", "the `MARK` in a file's numbers: point or comma (default: detected)", func(s *sqlparity.TableSide) *string { return &s.File.DecimalMark })
 	perSide("null", "`WORDS` that mean NULL in a file, such as NA,NULL or empty", func(s *sqlparity.TableSide) *string { return &s.File.Null })
-	perSide("normalize", "`PARTS` of a file's text to even out: spaces, newlines, unicode, punctuation", func(s *sqlparity.TableSide) *string { return &s.File.Normalize })
+	perSide("normalize", "`PARTS` of the text to even out: spaces, newlines, unicode, punctuation", func(s *sqlparity.TableSide) *string { return &s.File.Normalize })
 }

@@ -65,6 +65,7 @@ const (
 	Query                  Option = "query"
 	QueryTimeout           Option = "query_timeout"
 	Rename                 Option = "rename"
+	Rule                   Option = "rule"
 	Schema                 Option = "schema"
 	Separator              Option = "separator"
 	Sheet                  Option = "sheet"

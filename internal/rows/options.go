@@ -5,7 +5,6 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/option"
-	"github.com/sqlparity/sqlparity/internal/rows/exact"
 )
 
 // DefaultLimit is the usual size of each sample.
@@ -49,6 +48,14 @@ type Options struct {
 	By string
 	// ByIsShared is set if By is for many tables, so that this one need not have the column.
 	ByIsShared bool
+	// Rules holds "RULE" or "COLUMN=RULE", such as "trim" or "seen=within:2s".
+	Rules []string
+	// RulesAreShared is set if Rules are for many tables, so that one need not fit this table.
+	RulesAreShared bool
+	// TableRules are those of sqlparity.yaml. One of Rules replaces one of its kind for the same column.
+	TableRules []string
+	// NormalizeRule is the rule normalize for a side that, unlike a text file, is not tidied as it is read.
+	NormalizeRule string
 	// AsText leaves the columns of CSV files as text.
 	AsText bool
 	// Origins words each option that the user did not give, such as "the key in sqlparity.yaml".
@@ -77,19 +84,6 @@ const (
 	Excel     Format = "Excel"
 )
 
-// NumericMatch is how far apart two numbers may be and still match.
-type NumericMatch struct {
-	Decimals  *int
-	CellsOnly bool
-	Tolerance *Tolerance
-}
-
-// Tolerance is an absolute distance, or a percentage of the larger magnitude.
-type Tolerance struct {
-	Amount   exact.Number
-	Relative bool
-}
-
 // Validate finds the mistakes that show before any table is read.
 func (o Options) Validate() error {
 	if o.Limit < 0 {
@@ -101,16 +95,8 @@ func (o Options) Validate() error {
 	if err := o.MaxDiff.validate(); err != nil {
 		return err
 	}
-	given, subject := map[string]string{}, o.subject(option.Tolerance)
-	for _, text := range o.Tolerances {
-		column, _, err := parseTolerance(subject, text)
-		if err != nil {
-			return err
-		}
-		if earlier, twice := given[column]; twice {
-			return toleratedTwice(subject, earlier, text)
-		}
-		given[column] = text
+	if _, err := o.ruleSets(); err != nil {
+		return err
 	}
 	for _, text := range o.MapColumns {
 		if _, err := parseMapping(text); err != nil {
@@ -159,20 +145,6 @@ func (o Options) Report(step string) {
 	if o.Progress != nil {
 		o.Progress(step)
 	}
-}
-
-func parseTolerance(subject any, text string) (column string, tolerance *Tolerance, err error) {
-	at := strings.LastIndexByte(text, '=')
-	amount, relative := strings.CutSuffix(strings.TrimSpace(text[at+1:]), "%")
-	number, ok := exact.ParseNumber(amount)
-	if !ok || number.Negative || at == 0 {
-		return "", nil, fault.New(fault.Usage, "%s %q is not an amount of 0 or more; write it like 0.01, 0.5%% or price=0.01", subject, text)
-	}
-	return text[:max(at, 0)], &Tolerance{number, relative}, nil
-}
-
-func toleratedTwice(subject any, first, second string) error {
-	return fault.New(fault.Usage, "%s is given twice for the same columns, as %q and %q; keep one, and write decimals with a point", subject, first, second)
 }
 
 func parseMapping(text string) ([]string, error) {

@@ -40,7 +40,7 @@ func Prepare(types TypeRules, tables [2]Table, options Options) (*Prepared, erro
 		return nil, err
 	}
 	p := &Prepared{Tables: tables, Options: options, Keys: slices.Clone(scope.key), scope: scope, types: types, Result: &Result{
-		Key: scope.key, KeyIsPrimary: scope.keyIsPrimary, Decimals: options.Decimals, Tolerances: options.Tolerances, MaxDiff: options.MaxDiff, Method: InPlace,
+		Key: scope.key, KeyIsPrimary: scope.keyIsPrimary, Decimals: options.Decimals, Tolerances: options.Tolerances, Rules: scope.rules.applied, MaxDiff: options.MaxDiff, Method: InPlace,
 	}}
 	for i, table := range tables {
 		*p.Sides()[i] = Side{Name: table.Name, Label: table.Label, Engine: table.Engine, Columns: table.Columns, Where: options.Condition(i).Text}
@@ -81,7 +81,8 @@ func present(column int) []int {
 
 func (p *Prepared) addShared(pair Pair) {
 	source, target := p.Source.Columns[pair.Source], p.Target.Columns[pair.Target]
-	if retyped(source, target, p.AcrossEngines()) {
+	rules := p.NumericMatch(pair)
+	if retyped(source, target, p.AcrossEngines()) && !rules.bridges(source, target) {
 		p.Retyped = append(p.Retyped, pair)
 	}
 	if source.Name != target.Name && strings.EqualFold(source.Name, target.Name) {
@@ -89,14 +90,14 @@ func (p *Prepared) addShared(pair Pair) {
 	} else if source.Name != target.Name && sameWords(source.Name, target.Name) {
 		p.Warn("column %q is spelled %q in %s; a file's headings pair without regard to spaces", source.Name, target.Name, p.Target.Label)
 	}
-	if (source.Kind == ZonedTimestamp) != (target.Kind == ZonedTimestamp) && source.Kind.isMoment() && target.Kind.isMoment() {
+	if zonedOnOneSide(source, target) && rules.Zone == nil {
 		p.Warn("column %q has a time zone on one side only; the other side was taken to be in UTC", source.Name)
 	}
 	if slices.Contains(p.Key, pair) {
 		p.Compared = append(p.Compared, ComparedColumn{Pair: pair, Pairing: true})
 		return
 	}
-	if p.NumericMatch(pair) != (NumericMatch{}) && (source.SomeNumbers || target.SomeNumbers) && source.Kind == Text && target.Kind == Text {
+	if (p.Decimals != nil || p.scope.rules.forNumbers) && (source.SomeNumbers || target.SomeNumbers) && source.Kind == Text && target.Kind == Text {
 		p.Warn("column %q has values that are not numbers, so all of it was compared as text, with no rounding or tolerance", source.Name)
 	}
 	if (source.Kind == Text) != (target.Kind == Text) && p.Source.Where == p.Target.Where && strings.Contains(strings.ToLower(p.Source.Where), strings.ToLower(source.Name)) {
@@ -154,17 +155,6 @@ func (p *Prepared) findChangedIn() error {
 	return nil
 }
 
-// NumericMatch is how far apart the numbers of a compared column may be. Keys get no tolerance, and only whole rows are rounded.
-func (p *Prepared) NumericMatch(column Pair) NumericMatch {
-	switch {
-	case p.Key == nil:
-		return NumericMatch{p.Decimals, p.Options.CellsOnly, nil}
-	case slices.Contains(p.Key, column):
-		return NumericMatch{}
-	}
-	return NumericMatch{p.Decimals, p.Options.CellsOnly, p.scope.toleranceOf(column)}
-}
-
 // Shares reports whether both sides have a column, under either one's name for it.
 func (p *Prepared) Shares(name string) bool {
 	slot, found := p.scope.find(name)
@@ -195,10 +185,8 @@ func (p *Prepared) Aliases(side int) (aliases []Alias) {
 func (p *Prepared) Conclude() (*Result, error) {
 	switch {
 	case p.Key != nil:
-	case p.Source.OnlyRows > 0 && p.Target.OnlyRows > 0 && slices.ContainsFunc(p.Keys, p.scope.tolerates):
-		// Whole rows were compared exactly, and a tolerance could have changed the result.
-		return nil, fault.New(fault.Usage, "%s needs a key to set the rows that differ side by side; add %s, or use %s",
-			p.Options.subject(option.Tolerance), option.Key, option.Decimals)
+	case p.Source.OnlyRows > 0 && p.Target.OnlyRows > 0 && slices.ContainsFunc(p.Keys, p.Tolerates):
+		return nil, p.needsKey()
 	case p.Compared == nil:
 		p.Warn("no rows were compared, since the sides have no comparable column in common; pair columns with %s", option.MapColumn)
 	default:
@@ -207,12 +195,16 @@ func (p *Prepared) Conclude() (*Result, error) {
 	if p.Key == nil {
 		p.Tolerances = nil
 	}
+	key := "the key"
+	if slices.ContainsFunc(p.Key, func(part Pair) bool { return p.NumericMatch(part) != NumericMatch{} }) {
+		key = "under the rules, the key"
+	}
 	for _, side := range p.Sides() {
 		if side.RepeatedKeys > 0 {
-			p.Warn("the key is not unique in %s (repeated keys: %d); rows that share a key were paired one to one, identical rows first", side.Label, side.RepeatedKeys)
+			p.Warn(key+" is not unique in %s (repeated keys: %d); rows that share a key were paired one to one, identical rows first", side.Label, side.RepeatedKeys)
 		}
 		if side.NullKeyRows > 0 {
-			p.Warn("the key has NULLs in %s (rows: %d); a NULL was paired with a NULL", side.Label, side.NullKeyRows)
+			p.Warn(key+" has NULLs in %s (rows: %d); a NULL was paired with a NULL", side.Label, side.NullKeyRows)
 		}
 	}
 	// A shared filter may well leave no rows in some of its tables, so it is judged over them all.

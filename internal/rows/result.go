@@ -67,8 +67,10 @@ type Result struct {
 	Decimals *int
 	// Tolerances are as the user gave them.
 	Tolerances []string
-	Method     Method
-	Warnings   []fault.Message
+	// Rules are those that fit some column, as the user gave them.
+	Rules    []string
+	Method   Method
+	Warnings []fault.Message
 	// Gaps tell what in scope may not have been read.
 	Gaps []fault.Message
 }

@@ -44,6 +44,8 @@ type Column struct {
 	Inferred bool
 	// SomeNumbers marks a file's column that is text only because some of its values are not numbers.
 	SomeNumbers bool
+	// Spells is what every value of a file's text column reads as, such as Timestamp. It is Other if that is not known.
+	Spells Kind
 	// Lossy says why the engine cannot read the values exactly, if it cannot.
 	Lossy string
 	// Encoding names the form in which an engine gives shapes or vectors, if that is its own.

@@ -34,6 +34,7 @@ type RowParameters struct {
 	Tolerances []string `query:"tolerance,explode" doc:"X, X%, COLUMN=X or COLUMN=X%: how far numbers may differ"`
 	Decimals   optional `query:"decimals" doc:"Round numbers to this many places first"`
 	MaxDiff    string   `query:"max_diff" doc:"N or N%: the rows of a table that may differ, for within_max_diff"`
+	Rules      []string `query:"rule,explode" doc:"RULE or COLUMN=RULE accepts a known difference: trim, ignore-case, empty-is-null, round:2, truncate:1ms, within:2s, zone:Europe/Berlin or map:Y=true,N=false"`
 	AsText     bool     `query:"as_text" doc:"Read every CSV column as text"`
 	By         string   `query:"by" doc:"COLUMN, COLUMN:day, COLUMN:month or COLUMN:year: give counts and sums for each value"`
 	Method     string   `query:"method" doc:"auto, in_place, checksum or stream"`
@@ -63,7 +64,7 @@ func (s *Server) request(c *Comparison) (sqlparity.TableRequest, error) {
 
 func (s *Server) rowOptions(c *RowParameters) (sqlparity.RowOptions, error) {
 	most := s.options.Limits.Sample
-	options := sqlparity.RowOptions{Method: rows.Method(c.Method), AsText: c.AsText, By: c.By, Limit: min(rows.DefaultLimit, most), Tolerances: c.Tolerances, MaxDiff: rows.MaxDiff(c.MaxDiff)}
+	options := sqlparity.RowOptions{Method: rows.Method(c.Method), AsText: c.AsText, By: c.By, Limit: min(rows.DefaultLimit, most), Rules: c.Rules, Tolerances: c.Tolerances, MaxDiff: rows.MaxDiff(c.MaxDiff)}
 	if c.Limit.given {
 		options.Limit = c.Limit.Value
 	} else if !s.options.SQLMeshCompat {

@@ -51,6 +51,7 @@ type DataComparison struct {
 func PrepareData(ctx context.Context, session *workspace.Session, request DataRequest) (d *DataComparison, err error) {
 	defer session.Close()
 	request.Options.Where, request.Options.SharedWhere = "", request.Options.Where
+	request.Options.RulesAreShared = true
 	each := &Comparison{session: session, request: Request{Source: request.Source, Target: request.Target, Options: request.Options}}
 	switch {
 	case request.Jobs < 1:
@@ -134,7 +135,7 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 			return nil
 		})
 	}
-	return cmp.Or(group.Wait(), ctx.Err(), d.misuse(both))
+	return cmp.Or(group.Wait(), ctx.Err(), d.misuse(both), d.unusedRule())
 }
 
 func (d *DataComparison) compare(ctx context.Context, session *workspace.Session, pair tablePair, to *export, progress func(string)) (_ *rows.Result, err error) {
@@ -161,6 +162,18 @@ func (d *DataComparison) misuse(tried int) error {
 			if counts[table.Error.Error()]++; counts[table.Error.Error()] == tried {
 				return table.Error
 			}
+		}
+	}
+	return nil
+}
+
+// unusedRule is the error for a rule that fits no table. It may have been meant for one that failed.
+func (d *DataComparison) unusedRule() error {
+	for _, rule := range d.request.Options.Rules {
+		if !slices.ContainsFunc(d.result.Tables, func(table TableOutcome) bool {
+			return table.Error != nil || table.Result != nil && slices.Contains(table.Result.Rules, strings.TrimSpace(rule))
+		}) {
+			return fault.New(fault.Usage, "%s %q fits no column of any table; check the column's name and type, or leave the rule out", option.Rule, rule)
 		}
 	}
 	return nil

@@ -65,7 +65,7 @@ func Prepare(ctx context.Context, session *workspace.Session, request Request) (
 // check finds the mistakes that show before any side is looked at.
 func (c *Comparison) check() (err error) {
 	r, o := &c.request, &c.request.Options
-	c.session.Typed(slices.Concat(o.Columns, o.IgnoreColumns, o.MapColumns, o.Tolerances, []string{o.On, o.By, r.Model, r.ExportPath})...)
+	c.session.Typed(slices.Concat(o.Columns, o.IgnoreColumns, o.MapColumns, o.Tolerances, o.Rules, []string{o.On, o.By, r.Model, r.ExportPath})...)
 	for _, side := range []workspace.TableSide{r.Source, r.Target} {
 		c.session.Typed(append(side.File.Texts(), side.Name)...)
 	}
@@ -92,7 +92,7 @@ func (c *Comparison) Run(ctx context.Context, draft string) (result *rows.Result
 }
 
 func (c *Comparison) run(ctx context.Context) (*rows.Result, error) {
-	options := c.Defaults.Apply(c.request.Options)
+	options := c.options()
 	if c.export != nil {
 		options.Export = &c.export.Export
 	}
@@ -125,13 +125,24 @@ func (c *Comparison) Explain(ctx context.Context) (*rows.Explanation, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := c.Defaults.Apply(c.request.Options)
+	options := c.options()
 	explanation, err := compare.Explain(ctx, c.session.Engine, inputs, options)
 	if err != nil {
 		return nil, err
 	}
 	explanation.Warnings = c.worded(explanation.Warnings)
 	return explanation, nil
+}
+
+// options are the request's, with the table's defaults.
+func (c *Comparison) options() rows.Options {
+	options := c.Defaults.Apply(c.request.Options)
+	for i, side := range []workspace.TableSide{c.request.Source, c.request.Target} {
+		if parts := side.File.Normalize; parts != "" && parts != options.NormalizeRule && !c.Sides[i].File.IsSpooled() {
+			options.NormalizeRule = strings.TrimPrefix(options.NormalizeRule+","+parts, ",")
+		}
+	}
+	return options
 }
 
 // worded names the options of messages as the front end does.

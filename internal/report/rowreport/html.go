@@ -18,6 +18,7 @@ type TableDiffView struct {
 	report.Head
 	Warnings []string    `json:"warnings"`
 	Ignored  []string    `json:"ignored"`
+	Rules    []string    `json:"rules"`
 	Source   rowSideView `json:"source"`
 	Target   rowSideView `json:"target"`
 	// Columns has the key first, and none of the other columns that the user left out.
@@ -88,7 +89,7 @@ func NewTableDiffView(r *rows.Result) TableDiffView {
 	t := tableSummary{r}
 	view := TableDiffView{
 		Head:     report.NewHead(t.verdict(), t.notComparedSentences(), t.scopeSentences()),
-		Warnings: report.PrintableAll(fault.Strings(r.Warnings)), Ignored: report.PrintableAll(r.Ignored),
+		Warnings: report.PrintableAll(fault.Strings(r.Warnings)), Ignored: report.PrintableAll(r.Ignored), Rules: report.PrintableAll(r.Rules),
 		Columns: rowColumnViews(r), Matching: r.FullMatches, Changed: r.ChangedPairs(), Sample: []changedRowView{},
 	}
 	view.Impact = newImpactView(r)

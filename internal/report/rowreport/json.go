@@ -24,6 +24,7 @@ type TableDiffBody struct {
 	WithinMaxDiff *bool       `json:"within_max_diff,omitempty" doc:"With max_diff: no column differs, and no more rows than it allows"`
 	NotCompared   []string    `json:"not_compared"`
 	Gaps          []string    `json:"gaps" doc:"What else in scope may not have been read, such as rows that a policy hides"`
+	Rules         []string    `json:"rules" doc:"The rules under which values were compared"`
 	Method        rows.Method `json:"method"`
 	RowsFetched   int64       `json:"rows_fetched" doc:"Rows read out of servers and SQLite, samples included"`
 	Warnings      []string    `json:"warnings"`
@@ -70,7 +71,7 @@ func NewTableDiffBody(r *rows.Result) TableDiffBody {
 		SchemaDiff: schemaDiffJSON(r), RowDiff: jsonResult{r, valueJSON, rows.ChangedRow.Differs}.rowDiff(), On: keyNames(r),
 		Identical: r.Identical(), Complete: r.Complete(), Method: r.Method, RowsFetched: r.Source.Fetched + r.Target.Fetched,
 		ImpactBody:  newImpactBody(r),
-		NotCompared: []string{}, Gaps: fault.Strings(r.Gaps), Warnings: fault.Strings(r.Warnings),
+		NotCompared: []string{}, Rules: append([]string{}, r.Rules...), Gaps: fault.Strings(r.Gaps), Warnings: fault.Strings(r.Warnings),
 	}
 	if r.MaxDiff != "" {
 		body.WithinMaxDiff = new(r.WithinMaxDiff())
@@ -327,7 +328,9 @@ type DataDiffBody struct {
 	Gaps        []string `json:"gaps"`
 	Unfiltered  []string `json:"unfiltered" doc:"The tables that lack a column of the filter, and were compared whole"`
 	VisibleOnly bool     `json:"visible_only"`
-	Warnings    []string `json:"warnings"`
+	// Rules are those of any table.
+	Rules    []string `json:"rules"`
+	Warnings []string `json:"warnings"`
 }
 
 // DataTableBody is one table: what table-diff prints for it, if it was compared.
@@ -349,6 +352,7 @@ type DataTableBody struct {
 func NewDataDiffBody(d *tablediff.DataResult) DataDiffBody {
 	body := DataDiffBody{
 		Source: d.Source, Target: d.Target, Identical: d.Complete() && !d.Differs(), Complete: d.Complete(),
+		Rules:  append([]string{}, dataSummary{d}.rules()...),
 		Tables: []DataTableBody{}, Unfiltered: []string{}, Gaps: append([]string{}, d.Gaps...), VisibleOnly: d.VisibleOnly, Warnings: append([]string{}, d.Warnings...),
 	}
 	for _, status := range statusOrder {

@@ -38,7 +38,15 @@ func (t tableSummary) verdict() report.Verdict {
 		}
 		sentence += " differ in " + strings.Join(differing, " and ") + "."
 	}
-	return report.Verdict{Outcome: outcome, Sentence: sentence}
+	return report.Verdict{Outcome: outcome, Sentence: sentence + rulesSentence(" ", t.Rules)}
+}
+
+// rulesSentence is empty if there are none. The rules are as they can be typed again, so a comma cannot part them.
+func rulesSentence(before string, rules []string) string {
+	if len(rules) == 0 {
+		return ""
+	}
+	return before + english.PluralWord(len(rules), "Rule", "") + ": " + strings.Join(rules, "; ") + "."
 }
 
 // scopeSentences say what the verdict covers.
@@ -188,7 +196,13 @@ func (d dataSummary) status(status tablediff.TableStatus) string {
 }
 
 func (d dataSummary) verdict() report.Verdict {
-	return report.Verdict{Outcome: report.OutcomeOf(d.Differs(), d.Complete(), d.pairedRows() == 0), Sentence: d.sentence()}
+	return report.Verdict{Outcome: report.OutcomeOf(d.Differs(), d.Complete(), d.pairedRows() == 0), Sentence: d.sentence() + rulesSentence(" ", d.rules())}
+}
+
+// rules are those of any table.
+func (d dataSummary) rules() []string {
+	_, rules := d.bySentence(func(r *rows.Result) []string { return r.Rules })
+	return rules
 }
 
 func (d dataSummary) sentence() string {
@@ -260,6 +274,9 @@ func (d dataSummary) scope() (sentences []string) {
 	tables, rules := d.bySentence(func(r *rows.Result) []string {
 		t := tableSummary{r}
 		rules := slices.Concat(t.maxDiffSentence(), t.unfilteredSentence(), t.numericMatchSentences())
+		if len(r.Rules) > 0 {
+			rules = append(rules, rulesSentence("", r.Rules))
+		}
 		if len(r.Ignored) > 0 {
 			rules = append(rules, "Columns left out: "+shorten(strings.Join(slices.Sorted(slices.Values(r.Ignored)), ", "), 0, sampleWidth)+".")
 		}

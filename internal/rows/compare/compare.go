@@ -114,6 +114,9 @@ func open(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows
 	}
 	c.runner = across
 	c.methods, err = methodsFor(across)
+	if reason := across.WhyEveryRow(); reason != "" && options.Method != rows.Stream {
+		c.methods, c.fallbacks = []rows.Method{rows.Stream}, []fault.Message{fault.Text("every row was fetched, since %s", reason)}
+	}
 	return c, err
 }
 

@@ -67,11 +67,11 @@ func likelyCause(values [2]rows.Value, saved [2]bool, asText bool) fault.Message
 		if other.Null {
 			return nullCause(own.Text)
 		}
-		if at := slices.IndexFunc(normalizers, func(n normalizer) bool {
-			plain := n.apply(own.Text)
-			return plain != own.Text && (plain == other.Text || saved[1-i] && plain == n.apply(other.Text))
+		if at := slices.IndexFunc(exact.AllNormalizers, func(n exact.Normalizer) bool {
+			plain := n.Apply(own.Text)
+			return plain != own.Text && (plain == other.Text || saved[1-i] && plain == n.Apply(other.Text))
 		}); at >= 0 {
-			return fault.Text("%s; to pass over that, give %s %s", normalizers[at].cause, option.Normalize, normalizers[at].name)
+			return fault.Text("%s; to pass over that, give %s %s", exact.AllNormalizers[at].Cause, option.Normalize, exact.AllNormalizers[at].Name)
 		}
 		if strings.Contains(own.Text, `\`) && commonEscapes.Replace(own.Text) == other.Text {
 			return fault.Text("backslashes; if those are escapes, give %s spark or mysql for the side that has them", option.Escapes)

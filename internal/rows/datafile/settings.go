@@ -7,11 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/fileio/charset"
 	"github.com/sqlparity/sqlparity/internal/option"
+	"github.com/sqlparity/sqlparity/internal/rows/exact"
 )
 
 // Settings settle what a file leaves in doubt. Each is as the user typed it, or empty.
@@ -54,7 +53,7 @@ type Rules struct {
 	// dates and numbers are nil if they are to be found.
 	dates, numbers *notation
 	nulls          []string
-	normalizers    []normalizer
+	normalizers    []exact.Normalizer
 }
 
 // emptyWord stands for empty text, which shells and URLs make hard to pass.
@@ -89,12 +88,9 @@ func (s Settings) rules() (rules Rules, err error) {
 		}
 		rules.nulls = append(rules.nulls, item)
 	}
-	for _, item := range items(s.Normalize) {
-		i := slices.IndexFunc(normalizers, func(n normalizer) bool { return strings.EqualFold(n.name, item) })
-		if i < 0 {
-			return rules, fault.New(fault.Usage, "%s has %q; give any of spaces, newlines, unicode and punctuation", option.Normalize, item)
-		}
-		rules.normalizers = append(rules.normalizers, normalizers[i])
+	var known bool
+	if rules.normalizers, known = exact.Normalizers(s.Normalize); !known && s.Normalize != "" {
+		return rules, fault.New(fault.Usage, "%s is %q; give any of spaces, newlines, unicode and punctuation", option.Normalize, s.Normalize)
 	}
 	return rules, nil
 }
@@ -141,21 +137,6 @@ func (r *Rules) skips(number int) bool {
 	return number < r.headerRow
 }
 
-// normalizer undoes one thing that editors do to text. None runs unasked, since such a change may be the very difference sought.
-type normalizer struct {
-	name, cause string
-	apply       func(string) string
-}
-
-var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\u2009", " ")
-
-var normalizers = []normalizer{
-	{"spaces", "no-break spaces or spaces at their ends", func(text string) string { return strings.Trim(plainSpaces.Replace(text), " \t") }},
-	{"newlines", "the kind of line break", strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace},
-	{"unicode", "how accents are encoded", norm.NFC.String},
-	{"punctuation", "curly quotes or long dashes", strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "-", "…", "...").Replace},
-}
-
 // normalize applies the normalizers and the words for NULL to a cell of text.
 func (r *Rules) normalize(c cell) cell {
 	if c.origin&(bare|excelText|jsonString) == 0 {
@@ -163,7 +144,7 @@ func (r *Rules) normalize(c cell) cell {
 	}
 	padded := c.origin == bare && c.text != ""
 	for _, n := range r.normalizers {
-		c.text = n.apply(c.text)
+		c.text = n.Apply(c.text)
 	}
 	// A field of nothing but padding is an empty field.
 	if padded && c.text == "" || slices.Contains(r.nulls, c.text) {

@@ -43,7 +43,14 @@ type Typed struct {
 }
 
 func (c *Column) as(name string, kind rows.Kind, inferred bool) Typed {
-	return Typed{Column: rows.Column{Name: c.Name, Type: name, Kind: kind, Inferred: inferred, SomeNumbers: kind == rows.Text && c.profile.has(finite)}, Exponents: c.profile.has(exponent)}
+	column := rows.Column{Name: c.Name, Type: name, Kind: kind, Inferred: inferred}
+	if kind == rows.Text {
+		column.SomeNumbers = c.profile.has(finite)
+		if _, column.Spells = c.profile.fit(true); column.Spells == rows.Text && c.profile.only(date|clock|zoned|nanoseconds|beyondNanoseconds) {
+			column.Spells = rows.Timestamp
+		}
+	}
+	return Typed{Column: column, Exponents: c.profile.has(exponent)}
 }
 
 // asText leaves the column as text.

@@ -35,6 +35,8 @@ type plan struct {
 type column struct {
 	rows.Pair
 	Comparison
+	// rewritten is set if a rule gives values one form that do not sort together.
+	rewritten bool
 }
 
 // noColumn is the Pair of a key that is not one column.
@@ -58,7 +60,8 @@ func newPlan(dialect Dialect, tables [2]rows.Table, prepared *rows.Prepared) pla
 	p := plan{dialect: dialect, source: newSide(dialect, 0, tables[0]), target: newSide(dialect, 1, tables[1])}
 	columns := func(pairs []rows.Pair) (planned []column) {
 		for _, pair := range pairs {
-			planned = append(planned, column{pair, dialect.Compare(p.source.fields[pair.Source], p.target.fields[pair.Target], prepared.NumericMatch(pair))})
+			rules := prepared.NumericMatch(pair)
+			planned = append(planned, column{pair, dialect.Compare(p.source.fields[pair.Source], p.target.fields[pair.Target], rules), rules.Rewrites()})
 		}
 		return planned
 	}
@@ -84,10 +87,10 @@ func (p *plan) packKeys() {
 	switch {
 	case len(p.keys) > manyParts:
 		packed := [2]string{"ROW(" + rows.List(p.source.forms(p.keys)) + ")", "ROW(" + rows.List(p.target.forms(p.keys)) + ")"}
-		p.keys = []column{{noColumn, Comparison{Forms: packed}}}
+		p.keys = []column{{Pair: noColumn, Comparison: Comparison{Forms: packed}}}
 	case len(p.keys) == 0:
 		// Unequal constants leave every row unpaired.
-		p.keys = []column{{noColumn, Comparison{Forms: [2]string{"0", "1"}}}}
+		p.keys = []column{{Pair: noColumn, Comparison: Comparison{Forms: [2]string{"0", "1"}}}}
 	}
 }
 
@@ -138,7 +141,16 @@ func aliased(expressions, names []string) (selected []string) {
 
 // byValues orders the rows of one key: by the compared columns, in the source's
 // order on both sides, and then by all others so that no tie is left to chance.
-func (p *plan) byValues(s side) []string { return p.order(s, p.values, true) }
+// What a rule rewrites comes first, by its form, so that it does not matter which of two equal rows was left over.
+func (p *plan) byValues(s side) (terms []string) {
+	plain := slices.Clone(p.values)
+	for _, value := range p.values {
+		if value.rewritten {
+			terms = append(terms, value.Forms[s.number]+" ASC NULLS FIRST")
+		}
+	}
+	return append(terms, p.order(s, slices.DeleteFunc(plain, func(c column) bool { return c.rewritten }), true)...)
+}
 
 // byRow is a total order of the differences that have a row on the given sides.
 func (p *plan) byRow(sides ...side) []string {
@@ -190,7 +202,7 @@ func (p *plan) keyCountsQuery() string {
 	keys := p.sharedKeyNames()
 	keysOf := func(s side, marks string) string {
 		nulls := []string{"0"}
-		for _, name := range s.names(p.keys) {
+		for _, name := range p.keyNames(s) {
 			nulls = append(nulls, "CASE WHEN "+name+" IS NULL THEN 1 ELSE 0 END")
 		}
 		return fmt.Sprintf("SELECT %s, CAST(%s AS SMALLINT) AS null_parts, %s FROM %s r", rows.List(aliased(p.keyNames(s), keys)), strings.Join(nulls, " + "), marks, p.keyed(s))

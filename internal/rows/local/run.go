@@ -3,6 +3,7 @@ package local
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,7 +44,12 @@ func (r *run) start(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if r.plan = newPlan(r.engine, tables, r.Prepared); len(r.Keys) > 0 {
+	if err := r.settleZones(ctx, tables); err != nil {
+		return err
+	}
+	// Under a rule that converts one side, identical rows may differ.
+	converted := slices.ContainsFunc(r.Values, func(pair rows.Pair) bool { return r.NumericMatch(pair).OneSided() })
+	if r.plan = newPlan(r.engine, tables, r.Prepared); len(r.Keys) > 0 && !converted {
 		err = r.prefilter(ctx)
 	}
 	if r.Key == nil {

@@ -5,6 +5,7 @@ package remote
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -109,6 +110,22 @@ func (c *Comparison) Annotate(result *rows.Result) {
 		}
 	}
 	result.Warnings, result.Gaps = append(result.Warnings, c.warnings...), append(result.Gaps, c.gaps...)
+}
+
+// WhyEveryRow says why the rules leave a server nothing that it could settle, if that is so.
+// It proves rows identical, and so can neither pair keys that a rule makes equal, nor tell that a side was not converted.
+func (c *Comparison) WhyEveryRow() string {
+	for i, pair := range slices.Concat(c.Prepared.Keys, c.Prepared.Values) {
+		f := columnPair{fields: [2]engine.Field{c.Sides[0].field(pair.Source), c.Sides[1].field(pair.Target)}, numbers: c.Prepared.NumericMatch(pair)}
+		switch name := c.Sides[0].Table.Columns[pair.Source].Name; {
+		case f.numbers.OneSided():
+			return fmt.Sprintf("a rule converts column %q on one side", name)
+		case i >= len(c.Prepared.Keys):
+		case f.numbers.Rewrites() || f.isRounded() && f.numbers.Decimals != c.Options.Decimals:
+			return fmt.Sprintf("rows pair by column %q, which is under a rule", name)
+		}
+	}
+	return ""
 }
 
 // obstacle says why neither a server nor a hash can pair the rows, if that is so.

@@ -137,7 +137,7 @@ func (p *inPlaceRun) mismatchesIn(column rows.Pair) int64 {
 // pairsLoosely reports whether the embedded engine could pair the rows of a repeated key in another way.
 // Engines sort documents, nested values, intervals and zoned times each in their own order.
 func (f columnPair) pairsLoosely() bool {
-	return !f.exact || f.isRounded() || f.fields[0].IsNested() || f.fields[0].Is(engine.JSON, engine.Interval, engine.ZonedTime)
+	return !f.exact || f.isRounded() || f.numbers.Rewrites() || f.fields[0].IsNested() || f.fields[0].Is(engine.JSON, engine.Interval, engine.ZonedTime)
 }
 
 // unsure names a column that keeps the server's counts from being final, if there is one.

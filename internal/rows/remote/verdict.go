@@ -32,13 +32,13 @@ func (f columnPair) isRounded() bool {
 }
 
 func (f columnPair) isLenient() bool {
-	return f.isRounded() || f.numbers.Tolerance != nil && (f.fields[0].IsNumber() || f.fields[1].IsNumber())
+	return f.isRounded() || f.numbers.Rewrites() || f.numbers.Within > 0 || f.numbers.Tolerance != nil && (f.fields[0].IsNumber() || f.fields[1].IsNumber())
 }
 
 // isMeasured reports whether the server can tell, but for close calls, if two numbers are near enough.
 func (f columnPair) isMeasured() bool {
 	tolerance, decimals := f.numbers.Tolerance, f.numbers.Decimals
-	return f.isLenient() && f.fields[0].IsNumber() && f.fields[1].IsNumber() &&
+	return f.isLenient() && !f.numbers.Rewrites() && f.fields[0].IsNumber() && f.fields[1].IsNumber() &&
 		(decimals == nil || *decimals <= 100) && (tolerance == nil || tolerance.Amount.Scale() < 100 && tolerance.Amount.WholeDigits() < 100)
 }
 
@@ -48,7 +48,9 @@ func (f columnPair) verdict(d engine.Dialect, forms, doubles [2]string) string {
 	if f.exact && !f.isLenient() {
 		return fmt.Sprintf("%s ELSE %d END", text, mismatch)
 	}
-	text += fmt.Sprintf(" WHEN %s IS NULL OR %s IS NULL THEN %d", forms[0], forms[1], mismatch)
+	if !f.numbers.EmptyIsNull && f.numbers.Map == nil {
+		text += fmt.Sprintf(" WHEN %s IS NULL OR %s IS NULL THEN %d", forms[0], forms[1], mismatch)
+	}
 	if f.isMeasured() {
 		var near, far []string
 		if f.numbers.Tolerance != nil {

@@ -58,6 +58,7 @@ func (p pair) runValues(t *testing.T, firstSeed, seeds int) {
 
 func (p pair) runRest(t *testing.T) {
 	p.each(t, "pitfalls", p.byFirstMethod().testPitfalls)
+	p.each(t, "rules", p.testRules)
 	p.each(t, "rare change", p.testRareChange)
 	p.each(t, "export", p.testExport)
 	p.each(t, "few fetched", p.testFewFetched)

@@ -42,6 +42,12 @@ type Side struct {
 	Only                                       []string
 }
 
+// Counts leaves out the samples.
+func (o Outcome) Counts() Outcome {
+	o.Changed, o.Source.Only, o.Target.Only = nil, nil, nil
+	return o
+}
+
 // Comparer compares tables whose first KeyWidth columns are the key. Width means that there is none.
 type Comparer struct {
 	Domains
@@ -50,10 +56,13 @@ type Comparer struct {
 	Limit int
 	// Near, if set, lets unequal values of paired rows match. It gets no NULL.
 	Near func(column int, a, b string) bool
+	// Rule, if set, gives the value of its domain that a side's value counts as. The samples then show that one.
+	Rule func(side, column int, value string) string
 }
 
 // Compare pairs identical rows first, and the rest in the order of their values.
 func (c Comparer) Compare(source, target []Row) Outcome {
+	source, target = c.ruled(0, source), c.ruled(1, target)
 	o := Outcome{Source: c.survey(source), Target: c.survey(target)}
 	for _, row := range slices.Concat(source, target) {
 		if c.KeyWidth < Width && slices.Contains(row[:c.KeyWidth], 0) {
@@ -83,6 +92,16 @@ func (c Comparer) Compare(source, target []Row) Outcome {
 		}
 	}
 	return o
+}
+
+func (c Comparer) ruled(side int, table []Row) []Row {
+	table = slices.Clone(table)
+	for i := 0; i < len(table) && c.Rule != nil; i++ {
+		for column, domain := range c.Domains {
+			table[i][column] = slices.Index(domain, c.Rule(side, column, domain[table[i][column]]))
+		}
+	}
+	return table
 }
 
 func (c Comparer) survey(table []Row) Side {

@@ -30,6 +30,7 @@
  * @typedef {object} RowsBody
  * @property {string[]} warnings
  * @property {string[]} ignored
+ * @property {string[]} rules
  * @property {RowSide} source
  * @property {RowSide} target
  * @property {Column[]} columns

@@ -2,6 +2,7 @@ package duckdb
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
@@ -23,6 +24,11 @@ const (
 	withinFunction        = "sqlparity_within"
 	withinPercentFunction = "sqlparity_within_percent"
 	instantFunction       = "sqlparity_instant"
+	truncateFunction      = "sqlparity_truncate"
+	toClockFunction       = "sqlparity_to_clock"
+	skipGapFunction       = "sqlparity_skip_gap"
+	foldFunction          = "sqlparity_fold_case"
+	normalizeFunction     = "sqlparity_normalize"
 	jsonFunction          = "sqlparity_json"
 	textAsJSONFunction    = "sqlparity_text_as_json"
 	strictJSONFunction    = "sqlparity_strict_json"
@@ -47,14 +53,28 @@ func (dialect) Comparable(source, target rows.Column) bool {
 	return ok
 }
 
-func (dialect) Compare(source, target local.Field, numbers rows.NumericMatch) local.Comparison {
+func (dialect) Compare(source, target local.Field, rules rows.NumericMatch) local.Comparison {
 	s, t := operandOf(source), operandOf(target)
-	if numbers.CellsOnly && s.isNested() {
-		numbers.Decimals = nil
+	if rules.CellsOnly && s.isNested() {
+		rules.Decimals = nil
 	}
-	sourceForm, targetForm, _ := formWriter{decimals: numbers.Decimals}.forms(s, t)
+	pair := newRuled(source, target, rules)
+	forms := pair.forms()
 	// Each test is dearer than the one before, and runs only on the rows that failed it.
 	var tests []string
+	if !rules.OneSided() {
+		tests = equalTests(s, t)
+	}
+	tests = slices.Compact(slices.Concat(tests, pair.quickTests(), []string{same(forms[0], forms[1])}, pair.nearTests()))
+	match := tests[0]
+	if len(tests) > 1 {
+		match = "CASE WHEN " + strings.Join(tests, " THEN true WHEN ") + " THEN true ELSE false END"
+	}
+	return local.Comparison{Forms: forms, Match: match}
+}
+
+// equalTests are conditions of which one holds if two values are equal under no rule.
+func equalTests(s, t operand) (tests []string) {
 	if parsed := s.is(text) != t.is(text) || s.is(jsonText) && t.is(jsonText); parsed && !s.is(binary) && !t.is(binary) {
 		tests = append(tests, same(call("encode", asText(s.value)), call("encode", asText(t.value))))
 	}
@@ -65,18 +85,8 @@ func (dialect) Compare(source, target local.Field, numbers rows.NumericMatch) lo
 			tests = append(tests, same(jsonForm(quoted), jsonForm(pair[1])))
 		}
 	}
-	if exactSource, exactTarget, _ := (formWriter{}).forms(s, t); exactSource != sourceForm || exactTarget != targetForm {
-		tests = append(tests, same(exactSource, exactTarget))
-	}
-	tests = append(tests, same(sourceForm, targetForm))
-	if limit := numbers.Tolerance; limit != nil && comparesAsNumbers(s, t) {
-		tests = append(tests, toleranceTests(s, t, *limit)...)
-	}
-	match := tests[0]
-	if len(tests) > 1 {
-		match = "CASE WHEN " + strings.Join(tests, " THEN true WHEN ") + " THEN true ELSE false END"
-	}
-	return local.Comparison{Forms: [2]string{sourceForm, targetForm}, Match: match}
+	source, target, _ := formWriter{}.forms(s, t)
+	return append(tests, same(source, target))
 }
 
 func (dialect) Sortable(field local.Field) string {

@@ -7,9 +7,12 @@ import (
 	sqldriver "database/sql/driver"
 	"slices"
 	"strconv"
+	"sync"
+	"time"
 
 	driver "github.com/duckdb/duckdb-go/v2"
 
+	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/exact"
 )
 
@@ -42,6 +45,14 @@ var functions = map[string]struct {
 		}
 		return unparsedMark + text
 	})},
+	truncateFunction: {2, func(args []sqldriver.Value) any {
+		span, _ := strconv.ParseInt(args[1].(string), 10, 64)
+		return exact.Truncate(args[0].(string), time.Duration(max(span, 1)))
+	}},
+	toClockFunction:    {2, inZone(exact.ToClock)},
+	skipGapFunction:    {2, inZone(exact.SkipGap)},
+	foldFunction:       {1, unary(exact.FoldCase)},
+	normalizeFunction:  {2, func(args []sqldriver.Value) any { return exact.Normalize(args[0].(string), args[1].(string)) }},
 	jsonFunction:       {1, canonicalJSON(func(text string) string { return unparsedMark + text })},
 	textAsJSONFunction: {1, canonicalJSON(func(text string) string { return exact.Marshal(text) })},
 	strictJSONFunction: {1, unary(exact.QuoteNonFinite)},
@@ -49,6 +60,21 @@ var functions = map[string]struct {
 
 func unary(f func(string) string) func([]sqldriver.Value) any {
 	return func(args []sqldriver.Value) any { return f(args[0].(string)) }
+}
+
+// inZone keeps the zones that it has read, since each row names its own.
+func inZone(convert func(string, *time.Location) string) func([]sqldriver.Value) any {
+	var zones sync.Map
+	return func(args []sqldriver.Value) any {
+		zone, known := zones.Load(args[1])
+		if !known {
+			if zone, known = rows.ParseZone(args[1].(string)); !known {
+				return nil
+			}
+			zones.Store(args[1], zone)
+		}
+		return convert(args[0].(string), zone.(*time.Location))
+	}
 }
 
 func canonicalJSON(invalid func(string) string) func([]sqldriver.Value) any {
