@@ -156,6 +156,17 @@ func (r *DataResult) Tables() (compared, failed int) {
 	return r.result.Count(tablediff.TableIdentical, tablediff.TableDifferent, tablediff.TableIncomplete), r.result.Count(tablediff.TableFailed)
 }
 
+// Compared has the result of each table that was compared, by its name.
+func (r *DataResult) Compared() map[string]*TableResult {
+	tables := map[string]*TableResult{}
+	for _, table := range r.result.Tables {
+		if table.Result != nil {
+			tables[table.Name()] = &TableResult{result: table.Result, namer: r.namer}
+		}
+	}
+	return tables
+}
+
 // Warnings are those of the run and of its tables. They are not part of the Text format.
 func (r *DataResult) Warnings() []string { return rowreport.DataWarnings(r.result) }
 

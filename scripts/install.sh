@@ -36,3 +36,10 @@ from_conda() {
   rm -rf "$prefix"
   "$installer" create -y -q -p "$prefix" --override-channels -c conda-forge "$@" >/dev/null && touch "$prefix/.whole"
 }
+
+# with_uv puts uv, which installs Python packages, on PATH.
+with_uv() {
+  command -v uv >/dev/null && return
+  [[ -x $cache/uv/bin/uv ]] || python3 -m pip install --quiet --root-user-action ignore --target "$cache/uv" uv
+  export PATH=$cache/uv/bin:$PATH
+}

@@ -25,6 +25,7 @@ jobs:
     env:
       CGO_ENABLED: "1"
       GOFLAGS: -trimpath
+      MACOSX_DEPLOYMENT_TARGET: "12.0"
     steps:
       - uses: actions/checkout@v7
         with:
@@ -57,7 +58,9 @@ jobs:
         env:
           DUCKDB_SOURCE: .tools/duckdb
           TAG: ${{ github.ref_type == 'tag' && github.ref_name || '' }}
-        run: scripts/release "$TAG"
+        run: |
+          [[ -z $TAG || $TAG == "v$(<VERSION)" ]] || { echo "the tag is not v$(<VERSION), which the file VERSION gives" >&2 && exit 1; }
+          scripts/release
 
       - name: Run both jobs, a parallel table-diff and the server from the unpacked archive
         timeout-minutes: 5
@@ -68,6 +71,19 @@ jobs:
           if [[ $archive == *.zip ]]; then 7z x "$archive"; else tar -xzf "$archive"; fi
           mv sqlparity-* sqlparity
           "$GITHUB_WORKSPACE/scripts/smoke" "$PWD/sqlparity/sqlparity" "$PWD/sqlparity/examples"
+
+      - name: Build the wheel, and run the same from a fresh environment
+        timeout-minutes: 10
+        run: |
+          pipx install uv
+          wheel=$(scripts/wheel "$RUNNER_TEMP/unpacked/sqlparity" "$PWD/dist")
+          cd "$RUNNER_TEMP"
+          uv venv env
+          uv pip install --python env "$wheel"
+          programs=$PWD/env/bin
+          [[ -d $programs ]] || programs=$PWD/env/Scripts
+          "$GITHUB_WORKSPACE/scripts/smoke" "$programs/sqlparity" "$GITHUB_WORKSPACE/examples"
+          "$programs/python" "$GITHUB_WORKSPACE/python/tests/smoke.py"
 
       - name: Try Windows paths and az.cmd, with no compiler on PATH
         if: runner.os == 'Windows'

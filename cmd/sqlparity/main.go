@@ -10,6 +10,7 @@ import (
 	"log"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/sqlparity/sqlparity/internal/cli"
@@ -21,5 +22,8 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// The first signal lets a run clean up; the second ends it at once.
 	context.AfterFunc(ctx, stop)
+	if slices.Equal(os.Args[1:], []string{cli.PipedFlag}) {
+		os.Exit(cli.RunPiped(ctx, os.Stdin, os.Stdout, os.Stderr))
+	}
 	os.Exit(cli.Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }

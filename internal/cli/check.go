@@ -94,5 +94,5 @@ func (f *checkFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet, 
 		return err
 	}
 	c.gate(result.Breaks() || !result.Complete() && !f.allowIncomplete, exitBroken)
-	return result.Write(c.stdout, rendering)
+	return c.print(result, rendering)
 }

@@ -26,13 +26,16 @@ const (
 
 // Run executes one command line and returns its exit code.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	c := &console{stdout: stdout, stderr: stderr}
+	return (&console{stdout: stdout, stderr: stderr}).run(ctx, args)
+}
+
+func (c *console) run(ctx context.Context, args []string) int {
 	root := newRoot(c)
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
 
-	if runtime.GOOS == "windows" && slices.ContainsFunc(args, location.SwallowedQuote) {
+	if runtime.GOOS == "windows" && !c.piped && slices.ContainsFunc(args, location.SwallowedQuote) {
 		c.json = strings.Contains(strings.Join(args, " "), " --json")
 		c.fail(fault.New(fault.Usage, "a quoted path ends in a backslash, which Windows takes as escaping the quote; remove that backslash"))
 		return exitError

@@ -111,7 +111,7 @@ func (f *compareFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet
 		f.request.Base.Encoding = f.request.Source.Encoding
 	}
 	result, err := w.SchemaDiff(ctx, f.request)
-	if err == nil {
+	if err == nil && (f.out != "" || !c.piped || f.request.MigrationDir != "") {
 		err = result.Save(f.out, rendering)
 	}
 	if err != nil {
@@ -122,7 +122,7 @@ func (f *compareFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet
 	c.gate((f.request.FailOnDestructive || len(f.request.FailOn) > 0) && doubtful || result.FailsGate(), exitDestructive)
 	c.gate(f.failOnBroken && (doubtful || result.Breaks()), exitBroken)
 	c.gate(f.failOnConflict && (doubtful || result.Conflicts()), exitConflict)
-	return result.Write(c.stdout, rendering)
+	return c.print(result, rendering)
 }
 
 const (

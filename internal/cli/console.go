@@ -20,6 +20,7 @@ import (
 type console struct {
 	stdout, stderr io.Writer
 	json           bool
+	piped          bool
 	started        bool
 	exitCode       int
 	configPath     string

@@ -95,7 +95,7 @@ func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSe
 		c.gate(true, exitError)
 	}
 	defer c.warn(warnings)
-	return result.Write(c.stdout, c.rendering())
+	return c.print(result, c.rendering())
 }
 
 // dataDiffName says where to find the options that concern one table, which this command lacks.

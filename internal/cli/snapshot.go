@@ -42,7 +42,7 @@ func newSnapshot(c *console) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return taken.Write(c.stdout, c.rendering())
+		return c.print(taken, c.rendering())
 	})
 	return cmd
 }

@@ -107,7 +107,7 @@ func (f *tableDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagS
 	}
 	f.gate(c, result.WithinMaxDiff(), result.Complete())
 	defer c.warn(result.Warnings())
-	return result.Write(c.stdout, c.rendering())
+	return c.print(result, c.rendering())
 }
 
 func (f *tableDiffFlags) printSQL(ctx context.Context, c *console, w *sqlparity.Workspace, request sqlparity.TableRequest) error {
@@ -119,5 +119,5 @@ func (f *tableDiffFlags) printSQL(ctx context.Context, c *console, w *sqlparity.
 		return err
 	}
 	defer c.warn(explanation.Warnings())
-	return explanation.Write(c.stdout, c.rendering())
+	return c.print(explanation, c.rendering())
 }

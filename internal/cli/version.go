@@ -1,20 +1,12 @@
 package cli
 
 import (
-	"runtime/debug"
-	"strings"
+	"cmp"
+
+	"github.com/sqlparity/sqlparity"
 )
 
 // released is set by scripts/release.
 var released string
 
-// version is the release's, or the module's where the Go toolchain recorded one.
-func version() string {
-	if released != "" {
-		return released
-	}
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version[1:]
-	}
-	return "0.1.0-dev"
-}
+func version() string { return cmp.Or(released, sqlparity.Version()) }

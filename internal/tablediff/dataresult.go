@@ -31,6 +31,8 @@ type TableOutcome struct {
 	Source, Target string
 	Result         *rows.Result
 	Error          *fault.Error
+	// Export is the file with its differing rows, if it has one of its own.
+	Export string
 	// Model is set for the table of a project's model.
 	Model *project.Model
 }

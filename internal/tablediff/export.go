@@ -143,6 +143,8 @@ func (e DataExport) each(drafts []string, tables []TableOutcome, work func(of fu
 	for i, table := range tables {
 		if table.Result == nil || table.Result.RowDifferences() == 0 {
 			_ = os.Remove(drafts[i])
+		} else {
+			tables[i].Export = e.Paths[i]
 		}
 	}
 	return err

@@ -342,6 +342,7 @@ type DataTableBody struct {
 	Result tablediff.TableStatus `json:"status"`
 	report.Status
 	Message string `json:"message,omitempty"`
+	Export  string `json:"export,omitempty" doc:"The file with its differing rows"`
 	// These stand in front of the body's own, so that every table has them.
 	Identical bool `json:"identical"`
 	Complete  bool `json:"complete"`
@@ -367,7 +368,7 @@ func NewDataDiffBody(d *tablediff.DataResult) DataDiffBody {
 	for _, table := range d.Tables {
 		entry := DataTableBody{
 			Name: table.Name(), Source: named(table.Source), Target: named(table.Target), Result: table.Status(), Status: report.Succeeded(),
-			Identical: table.Status() == tablediff.TableIdentical, Complete: table.Error == nil,
+			Identical: table.Status() == tablediff.TableIdentical, Complete: table.Error == nil, Export: table.Export,
 		}
 		if table.Error != nil {
 			failure := report.NewFailure(table.Error)
