@@ -28,7 +28,8 @@ primary key; with neither, whole rows are compared. A table that fails is report
 the rest go on, and the exit code is not 0. In a pattern, * is any text and ? any one character.
 
 ` + databaseHelp + `
-  a folder, in which sales/orders.parquet or sales.orders.csv is the table sales.orders`,
+  a folder, in which sales/orders.parquet or sales.orders.csv is the table sales.orders,
+    as is a Delta table or a folder of parts at sales/orders`,
 		Example: `  # Did every row arrive?
   sqlparity data-diff sql.example.com/Sales fabric://Prod/Sales --fail-on-diff --html proof.html
 

@@ -17,7 +17,7 @@ var flagGroups = []struct{ heading, flags string }{
 		"base include exclude permissions rename map-database var ignore-column-order allow-empty"},
 	{"The script", "target-kind destructive allow preview-alter-column rebuild-tables-in skip-deploy-scripts check-data show-values allow-if-safe write-migration"},
 	{"Output and exit code", "limit by export html markdown junit format explain keep-secrets max-diff fail-on fail-on-destructive fail-on-broken fail-on-conflict allow-incomplete"},
-	{"Reading files", "encoding separator sheet header-row no-header skip-rows escapes date-format decimal-mark null normalize as-text"},
+	{"Reading files", "as-of encoding separator sheet header-row no-header skip-rows escapes date-format decimal-mark null normalize as-text"},
 	{"Serving", "allow-host sqlmesh-compat max-limit max-concurrent max-queue timeout"},
 	{"Speed and memory", "method jobs memory-limit"},
 	{"Connecting and signing in", "connect-timeout query-timeout read-only-intent tls-ca trust-server-certificate token-env sql-token-env fabric-token-env tenant"},

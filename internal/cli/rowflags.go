@@ -56,6 +56,7 @@ func (f *rowFlags) register(flags *pflag.FlagSet, tolerance string) {
 	flags.StringVar((*string)(&f.options.Method), "method", "auto", "compare rows on servers by this `METHOD`: auto, in-place, checksum or stream")
 	addTempSchemaFlag(flags)
 	flags.BoolVar(&f.options.AsText, "as-text", false, "read every CSV column as text, so that 7.0 differs from 7.00")
+	perSide("as-of", "read a Delta table at this `VERSION` or time: 12, -1 for the one before the latest, or 2026-01-31T22:00Z", func(s *sqlparity.TableSide) *string { return &s.AsOf })
 	addFileFlags(perSide)
 	noHeader := flags.Bool("no-header", false, "read a file's first line as a row (default: detected)")
 	for i, role := range rows.Roles {

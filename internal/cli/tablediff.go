@@ -27,13 +27,17 @@ func newTableDiff(c *console) *cobra.Command {
 		Short: "Compare the rows of two tables or data files",
 		Long: `Compare the columns and rows of two tables, exactly and without changing either.
 
-Each side is a CSV, TSV, Parquet, JSON Lines or Excel file, or a table or view in
+Each side is a CSV, TSV, Parquet, JSON Lines or Excel file; a Delta table; a folder
+or a quoted pattern, whose files are read as one table; or a table or view in
 a DB given with --db or named in sqlparity.yaml. Rows pair by the key in --on, else
 by the model's key or the primary key; with none, whole rows are compared.
 
 ` + databaseHelp,
 		Example: `  # Two files, in any two formats
   sqlparity table-diff before.csv after.parquet --on order_id
+
+  # What the last commit to a Delta table changed
+  sqlparity table-diff Tables/orders Tables/orders --source-as-of -1 --on order_id
 
   # Two tables in one DuckDB file, as a CI check that saves every differing row
   sqlparity table-diff dev.orders prod.orders --db shop.duckdb --fail-on-diff --export differences.csv

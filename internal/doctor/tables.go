@@ -24,7 +24,7 @@ func (d *doctor) checkTables(ctx context.Context, set *workspace.TableSet) {
 	tried := set.Tables[:min(len(set.Tables), mostProbed)]
 	var unreadable, cautions []string
 	for _, table := range tried {
-		side, err := set.Side(d.Session, table)
+		side, err := set.Side(ctx, d.Session, table)
 		var described rows.Table
 		if side.Label = table.String(); err == nil {
 			described, err = d.probe(ctx, side)

@@ -15,6 +15,7 @@ func (o Option) String() string { return "`" + string(o) + "`" }
 const (
 	Allow                  Option = "allow"
 	AllowEmpty             Option = "allow_empty"
+	AsOf                   Option = "as_of"
 	By                     Option = "by"
 	ChangedIn              Option = "changed_in"
 	CheckData              Option = "check_data"

@@ -82,10 +82,19 @@ type Table struct {
 	CountNullRows func(context.Context) (int64, error)
 	// Filtered is set if Relation has only rows that meet the side's condition.
 	Filtered bool
+	// Split is set if both sides read some of the same files.
+	Split *Split
 	// Warnings tell what the user should know about how the side was read.
 	Warnings []fault.Message
 	// Gaps tell what of the side may not have been read. Any makes the result incomplete.
 	Gaps []fault.Message
+}
+
+// Split is a table's rows in two relations: those of the files that the other side has too, and its own.
+type Split struct {
+	Shared, Own string
+	// Origins has a text for each column. Two columns with the same have the same values in the shared rows.
+	Origins []string
 }
 
 // ExportStyle is how an engine writes a table to a text file. Between tabs, it uses backslash escapes.

@@ -3,11 +3,14 @@ package server
 import (
 	"cmp"
 
-	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+	"github.com/sqlparity/sqlparity"
 )
 
 // Files holds the parameters that say how data files are read, for both sides or for one.
 type Files struct {
+	AsOf              string `query:"as_of" doc:"The version of a Delta table: a number, -1 for the one before the latest, or a time"`
+	SourceAsOf        string `query:"source_as_of"`
+	TargetAsOf        string `query:"target_as_of"`
 	Separator         string `query:"separator" doc:"The character between CSV fields, or tab"`
 	SourceSeparator   string `query:"source_separator"`
 	TargetSeparator   string `query:"target_separator"`
@@ -43,7 +46,10 @@ type Files struct {
 	TargetNormalize   string `query:"target_normalize"`
 }
 
-func (f *Files) sides() (source, target datafile.Settings) {
+// apply gives each side its own parameters, or else those for both.
+func (f *Files) apply(sourceSide, targetSide *sqlparity.TableSide) {
+	sourceSide.AsOf, targetSide.AsOf = cmp.Or(f.SourceAsOf, f.AsOf), cmp.Or(f.TargetAsOf, f.AsOf)
+	source, target := &sourceSide.File, &targetSide.File
 	source.Separator, target.Separator = cmp.Or(f.SourceSeparator, f.Separator), cmp.Or(f.TargetSeparator, f.Separator)
 	source.Encoding, target.Encoding = cmp.Or(f.SourceEncoding, f.Encoding), cmp.Or(f.TargetEncoding, f.Encoding)
 	source.Sheet, target.Sheet = cmp.Or(f.SourceSheet, f.Sheet), cmp.Or(f.TargetSheet, f.Sheet)
@@ -55,5 +61,4 @@ func (f *Files) sides() (source, target datafile.Settings) {
 	source.DecimalMark, target.DecimalMark = cmp.Or(f.SourceDecimalMark, f.DecimalMark), cmp.Or(f.TargetDecimalMark, f.DecimalMark)
 	source.Null, target.Null = cmp.Or(f.SourceNull, f.Null), cmp.Or(f.TargetNull, f.Null)
 	source.Normalize, target.Normalize = cmp.Or(f.SourceNormalize, f.Normalize), cmp.Or(f.TargetNormalize, f.Normalize)
-	return source, target
 }

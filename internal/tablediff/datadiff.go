@@ -147,7 +147,7 @@ func (d *DataComparison) compare(ctx context.Context, session *workspace.Session
 		return nil, err
 	}
 	for i, set := range d.sets {
-		if c.Sides[i], err = set.Side(session, pair[i]); err != nil {
+		if c.Sides[i], err = set.Side(ctx, session, pair[i]); err != nil {
 			return nil, err
 		}
 	}

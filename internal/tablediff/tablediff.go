@@ -56,6 +56,8 @@ func Prepare(ctx context.Context, session *workspace.Session, request Request) (
 		c.Defaults = resolver.Defaults(c.Sides[0].Name, c.Sides[1].Name)
 	case request.Source.Query+request.Target.Query != "":
 		err = fault.New(fault.Usage, "a query cannot stand for a model's table; leave out %s, or the query", option.Model)
+	case request.Source.AsOf+request.Target.AsOf != "":
+		err = fault.New(fault.Usage, "a model's table has no versions; leave out %s, or %s", option.Model, option.AsOf)
 	default:
 		c.Tables, err = resolver.Model(ctx, request.Model, given, request.SkipUnchanged)
 	}
@@ -67,7 +69,7 @@ func (c *Comparison) check() (err error) {
 	r, o := &c.request, &c.request.Options
 	c.session.Typed(slices.Concat(o.Columns, o.IgnoreColumns, o.MapColumns, o.Tolerances, o.Rules, []string{o.On, o.By, r.Model, r.ExportPath})...)
 	for _, side := range []workspace.TableSide{r.Source, r.Target} {
-		c.session.Typed(append(side.File.Texts(), side.Name)...)
+		c.session.Typed(append(side.File.Texts(), side.Name, side.AsOf)...)
 	}
 	o.SideWhere = [2]string{r.Source.Where, r.Target.Where}
 	o.Method, err = rows.ParseMethod(string(o.Method))

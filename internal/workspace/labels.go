@@ -17,7 +17,9 @@ func TellApart(source, target string) (string, string) {
 func labels(source, target Side) (string, string) {
 	const deepest = 8
 	for depth := range deepest {
-		if a, b := source.labelAt(depth), target.labelAt(depth); a != b {
+		// Versions tell two sides apart only if they are of one table.
+		a, b := source.labelAt(depth), target.labelAt(depth)
+		if strings.TrimSuffix(a, source.version()) != strings.TrimSuffix(b, target.version()) {
 			return a, b
 		}
 	}
@@ -40,7 +42,7 @@ func (s Side) labelAt(depth int) string {
 	}
 	switch {
 	case s.File.Name != "":
-		return last(s.File.Name, depth+1)
+		return last(s.File.Name, depth+1) + s.version()
 	case s.Query != "" || depth == 0:
 		return s.Name
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/location"
 	"github.com/sqlparity/sqlparity/internal/option"
+	"github.com/sqlparity/sqlparity/internal/rows/dataset"
 )
 
 // Served is what a server was started with. With both fields empty, it is the connections in sqlparity.yaml.
@@ -29,12 +30,15 @@ func (s *Session) servedSide(ctx context.Context, role string, given TableSide) 
 			return s.fileSide(given, path, shown)
 		}
 	}
-	if fault.LooksLikeConnection(name) || location.PathLike(name) || location.HostNotTable(name) && !strings.Contains(name, `"`) {
-		return Side{}, fault.New(fault.SideInvalid, "the %s is not a table or data file that this server offers; /api/catalog lists them", role)
-	}
 	databases, err := s.Given(given)
 	if err != nil {
 		return Side{}, err
+	}
+	if at, ok := s.asFiles(ctx, name, s.Searched(databases)); ok {
+		return s.datasetSide(ctx, given, at)
+	}
+	if fault.LooksLikeConnection(name) || location.PathLike(name) || location.HostNotTable(name) && !strings.Contains(name, `"`) {
+		return Side{}, fault.New(fault.SideInvalid, "the %s is not a table or data file that this server offers; /api/catalog lists them", role)
 	}
 	return tableSearch{s, name}.find(ctx, databases)
 }
@@ -57,13 +61,12 @@ func (s *Served) root() (string, error) {
 	return root, nil
 }
 
-// file takes a path from the served folder, or one that leads into it as Files does. It returns none for any other.
-func (s *Served) file(name string) (path, shown string) {
-	root, _ := s.root()
-	if root == "" {
-		return "", ""
+// readings are the paths from the served folder that a name may be: itself, or one that leads into the folder as Files does.
+func (s *Served) readings(name string) (root string, readings []string) {
+	if root, _ = s.root(); root == "" {
+		return "", nil
 	}
-	readings := []string{name}
+	readings = []string{name}
 	if !slices.Contains(strings.Split(filepath.ToSlash(name), "/"), "..") {
 		folder, _ := filepath.Abs(s.Files)
 		absolute, _ := filepath.Abs(name)
@@ -71,6 +74,12 @@ func (s *Served) file(name string) (path, shown string) {
 			readings = append(readings, inside)
 		}
 	}
+	return root, slices.DeleteFunc(readings, func(reading string) bool { return !isVisible(reading) })
+}
+
+// file returns no path for a name that is not that of a served file.
+func (s *Served) file(name string) (path, shown string) {
+	root, readings := s.readings(name)
 	for _, reading := range readings {
 		if isFileWithin(root, reading) {
 			return filepath.Join(root, reading), filepath.ToSlash(filepath.Clean(reading))
@@ -79,24 +88,49 @@ func (s *Served) file(name string) (path, shown string) {
 	return "", ""
 }
 
-// isFileWithin accepts an ordinary file that is under root and not hidden, both as named and with links followed.
-func isFileWithin(root, name string) bool {
-	visible := func(name string) bool {
-		return filepath.IsLocal(name) && !strings.Contains("/"+filepath.ToSlash(filepath.Clean(name)), "/.")
+// shown is what messages call a path. A server does not tell where its folder is.
+func (s *Served) shown(path string) string {
+	if s != nil {
+		root, _ := s.root()
+		path, _ = filepath.Rel(root, path)
 	}
-	if !visible(name) {
+	return path
+}
+
+func isVisible(name string) bool {
+	clean := filepath.ToSlash(filepath.Clean(name))
+	return filepath.IsLocal(name) && (clean == "." || !strings.Contains("/"+clean, "/."))
+}
+
+// isWithin accepts what is under root and not hidden, both as named and with links followed.
+func isWithin(root, name string) bool {
+	if !isVisible(name) {
 		return false
 	}
 	resolved, err := filepath.EvalSymlinks(filepath.Join(root, name))
-	if err != nil {
-		return false
-	}
 	inside, _ := filepath.Rel(root, resolved)
-	info, err := os.Stat(resolved)
-	return visible(inside) && err == nil && info.Mode().IsRegular()
+	return err == nil && isVisible(inside)
 }
 
-// ServedFiles lists the first data files in the served folder. Those beyond most can still be named.
+func isFileWithin(root, name string) bool {
+	if !isWithin(root, name) {
+		return false
+	}
+	info, err := os.Stat(filepath.Join(root, name))
+	return err == nil && info.Mode().IsRegular()
+}
+
+// servedDisk refuses whatever is not served, wherever a log or a link points.
+func servedDisk(root string) dataset.Disk {
+	return dataset.Disk{Allow: func(path string) bool {
+		// Hudi's marker is hidden, and must be seen.
+		name, err := filepath.Rel(root, strings.TrimSuffix(path, string(filepath.Separator)+".hoodie"))
+		return err == nil && isWithin(root, name)
+	}}
+}
+
+// ServedFiles lists the first data files in the served folder, and the folders that are one table, with a slash at their end.
+// Those beyond most can still be named.
 func (w Workspace) ServedFiles(ctx context.Context, most int) (names []string, err error) {
 	root, err := w.Served.root()
 	if root == "" {
@@ -107,6 +141,9 @@ func (w Workspace) ServedFiles(ctx context.Context, most int) (names []string, e
 		case len(names) == most:
 			return fs.SkipAll
 		case err != nil || entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case entry.IsDir() && servedDisk(root).Place(filepath.Join(root, name), name).HoldsTable(ctx, name != "."):
+			names = append(names, name+"/")
 			return fs.SkipDir
 		case IsDataFile(name) && isFileWithin(root, name):
 			names = append(names, name)

@@ -12,6 +12,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+	"github.com/sqlparity/sqlparity/internal/rows/dataset"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 )
 
@@ -23,15 +24,18 @@ type TableSide struct {
 	File datafile.Settings
 	// Query, if set, is a SELECT that stands for the table. Where, if set, is a filter for this side alone.
 	Query, Where string
-	Identity     Identity
+	// AsOf, if set, is a version of a Delta table, a count of versions before the latest such as -1, or a time.
+	AsOf     string
+	Identity Identity
 
-	// role is how errors refer to the side's database.
-	role string
+	// role is how errors refer to the side's database, and side is "source" or "target" once that is known.
+	role, side string
 }
 
 // WithRoles lets errors say which of two databases they concern.
 func WithRoles(source, target TableSide) [2]TableSide {
 	source.role, target.role = "the source", "the target"
+	source.side, target.side = "source", "target"
 	return [2]TableSide{source, target}
 }
 
@@ -45,11 +49,14 @@ type Side struct {
 	Catalog string
 	Reaches map[string]string
 	File    datafile.File
+	// Dataset is set if the File is those of a folder or a pattern.
+	Dataset *dataset.Table
 }
 
 // Sides finds the source and the target, and labels them.
 func (s *Session) Sides(ctx context.Context, given [2]TableSide) (sides [2]Side, err error) {
 	for i, role := range rows.Roles {
+		given[i].side = role
 		if sides[i], err = s.Side(ctx, role, given[i]); err != nil {
 			return sides, err
 		}
@@ -59,7 +66,20 @@ func (s *Session) Sides(ctx context.Context, given [2]TableSide) (sides [2]Side,
 }
 
 // Side decides whether a side is a file or a table, and finds it. Text that may name a server is not echoed.
-func (s *Session) Side(ctx context.Context, role string, given TableSide) (side Side, err error) {
+func (s *Session) Side(ctx context.Context, role string, given TableSide) (Side, error) {
+	side, err := s.findSide(ctx, role, given)
+	return side, cmp.Or(err, given.CheckAsOf(side))
+}
+
+// CheckAsOf refuses a version of a side that has none.
+func (t TableSide) CheckAsOf(side Side) error {
+	if t.AsOf != "" && side.version() == "" {
+		return fault.New(fault.Usage, "%s chooses a version of a Delta table, and %s is not one; leave it out for that side", t.asOfOption(), cmp.Or(side.Name, side.Label))
+	}
+	return nil
+}
+
+func (s *Session) findSide(ctx context.Context, role string, given TableSide) (side Side, err error) {
 	name, search := given.Name, tableSearch{s, given.Name}
 	if name == "" && given.Query == "" {
 		return side, fault.New(fault.SideInvalid, "the %s is empty; name a file or a table", role)
@@ -78,12 +98,14 @@ func (s *Session) Side(ctx context.Context, role string, given TableSide) (side 
 		return querySide(role, given, databases), nil
 	case inConnection && !inDatabase && (!fileLike || !exists):
 		return search.find(ctx, nil)
+	}
+	switch at, isDataset := s.asFiles(ctx, name, databases); {
+	case isDataset:
+		return s.datasetSide(ctx, given, at)
 	case !exists && (fault.LooksLikeConnection(name) || location.HostNotTable(name) && !fileLike && (!inDatabase || pathLike)):
 		return side, fault.New(fault.SideInvalid, "the %s looks like a URL or a server; name a local file, or a table whose database is given with %s", role, option.DB)
 	case inDatabase && !pathLike && (!exists || !fileLike):
 		return search.find(ctx, databases)
-	case location.IsFolder(name):
-		return side, fault.New(fault.FileUnreadable, "cannot read %s: it is a folder; name one file, or compare all that it holds with data-diff", name)
 	case !exists && !fileLike && !pathLike:
 		return side, fault.New(fault.FileMissing, "there is no file %s; check the path, or if it is a table, name its database with %s", name, option.DB)
 	}
@@ -130,7 +152,7 @@ func (s *Session) fileSide(given TableSide, path, shown string) (side Side, err 
 // Input looks a side up on its server, if it has one. role is "source", "target" or "server".
 func (s Side) Input(ctx context.Context, role string) (input compare.Input, err error) {
 	if input.Query = s.Query != ""; !s.DB.IsRemote() {
-		input.Local = duckdb.Side{Name: s.Name, Label: s.Label, Table: s.Table, Query: s.Query, File: s.File}
+		input.Local = duckdb.Side{Name: s.Name, Label: s.Label, Table: s.Table, Query: s.Query, File: s.File, Dataset: s.Dataset}
 		if s.DB.store != nil {
 			input.Local.Database = duckdb.Database{Path: s.DB.Path, Name: s.DB.shown, Catalog: s.Catalog, Reaches: s.Reaches}
 		}

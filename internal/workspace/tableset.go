@@ -9,6 +9,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/location"
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/dataset"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 )
 
@@ -31,8 +32,14 @@ type Table struct {
 	// Parent is set for a partition whose topmost table is listed too.
 	Parent *Table
 
-	// files has the path of a data file, and of any other that has the same name in another format.
-	files []string
+	// files has a data file, and any other that has the same name in another format.
+	files []tableFile
+}
+
+// tableFile is a data file, or a folder that is one table.
+type tableFile struct {
+	dataset.Place
+	folder bool
 }
 
 // InDefaultSchema reports whether its name alone finds it.
@@ -62,7 +69,12 @@ func (s *Session) Tables(ctx context.Context, given TableSide) (*TableSet, error
 		if set.Label = filepath.Base(absolute); at.Connection {
 			set.Label = at.Name
 		}
-		return set, (&folderWalk{TableSet: set, session: s}).walk(ctx, at.Path, "", nil)
+		if given.AsOf != "" {
+			set.Label += "@" + given.AsOf
+		}
+		return set, cmp.Or(dataset.CheckAsOf(given.AsOf, given.asOfOption()), s.listFolder(ctx, set, dataset.Disk{}.Place(at.Path, filepath.Clean(at.Path))))
+	case given.AsOf != "":
+		return nil, given.CheckAsOf(Side{Name: given.role})
 	}
 	if set.DB, err = s.Database(given.Database, cmp.Or(given.role, "the server"), given.Identity); err != nil {
 		return nil, err
@@ -81,18 +93,24 @@ func (s *Session) Tables(ctx context.Context, given TableSide) (*TableSet, error
 }
 
 // Side opens one of the tables, in any session.
-func (set *TableSet) Side(s *Session, table *Table) (side Side, err error) {
+func (set *TableSet) Side(ctx context.Context, s *Session, table *Table) (side Side, err error) {
 	given := set.given
-	switch given.Name = table.String(); len(table.files) {
-	case 0:
+	switch given.Name = table.String(); {
+	case len(table.files) == 0:
 		var db Database
 		db, err = s.Database(given.Database, cmp.Or(given.role, "the server"), given.Identity)
 		side = db.Side(given.Name, table.Qualified())
-	case 1:
-		side, err = s.fileSide(given, table.files[0], table.files[0])
+	case len(table.files) > 1:
+		var names []string
+		for _, file := range table.files {
+			names = append(names, file.Name)
+		}
+		err = fault.New(fault.TableAmbiguous, "several files stand for %s: %s; keep one", table, rows.QuoteAll(names))
+	case table.files[0].folder:
+		side, err = s.datasetSide(ctx, given, table.files[0].Place)
 	default:
-		err = fault.New(fault.TableAmbiguous, "several files stand for %s: %s; keep one", table, rows.QuoteAll(table.files))
+		side, err = s.fileSide(given, filepath.FromSlash(table.files[0].Path), table.files[0].Name)
 	}
 	side.Label = set.Label
-	return side, err
+	return side, cmp.Or(err, given.CheckAsOf(side))
 }

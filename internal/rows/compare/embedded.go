@@ -18,6 +18,7 @@ type Engine interface {
 	Describe(ctx context.Context, side duckdb.Side) (rows.Table, error)
 	Tables(ctx context.Context, sides [2]duckdb.Side, remote [2]*rows.Table, options rows.Options) ([2]rows.Table, error)
 	Totals(table rows.Table, count int64) *totals.Side
+	ReadParquet(ctx context.Context, paths []string, columns map[string]string) ([]string, error)
 	CheckUnchanged() error
 	Close()
 }
@@ -48,6 +49,15 @@ func (e *Embedded) Start(ctx context.Context) (Engine, error) {
 		engine.PrefilterSmall(e.PrefilterSmall)
 	}
 	return e.engine, nil
+}
+
+// ReadParquet reads a Delta table's checkpoint. That comes before the engine is confined, since it tells which files are needed.
+func (e *Embedded) ReadParquet(ctx context.Context, paths []string, columns map[string]string) ([]string, error) {
+	engine, err := e.Start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return engine.ReadParquet(ctx, paths, columns)
 }
 
 // Close stops the engine, if it was started.

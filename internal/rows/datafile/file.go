@@ -15,6 +15,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
@@ -42,6 +43,9 @@ type File struct {
 	Rules      Rules
 	// KnownColumns are columns that the user named. A line that has one is a header.
 	KnownColumns []string
+	// Parts, in place of a Path, are files that are read as one. Partitions are the columns whose values their folders give.
+	Parts      []Part
+	Partitions []string
 
 	// partner is how the other side's engine writes files, if that is known.
 	partner *rows.ExportStyle
@@ -110,8 +114,12 @@ func IsSQLite(head []byte) bool { return bytes.HasPrefix(head, []byte("SQLite fo
 
 // Read rewrites a CSV, TSV, JSON Lines or Excel file as a spool at the given path.
 func Read(ctx context.Context, file File, spoolPath string) (*Spool, error) {
-	spool, err := read(ctx, file, spoolPath)
-	if spool != nil && file.Rules.escapes == "" {
+	reader := read
+	if file.Parts != nil && file.Format != rows.JSONLines {
+		reader = readParts
+	}
+	spool, err := reader(ctx, file, spoolPath)
+	if spool != nil && file.Parts == nil && file.Rules.escapes == "" {
 		if escaped := readEscaped(ctx, file, spool, err != nil); escaped != nil {
 			spool, err = escaped, nil
 		}
@@ -189,7 +197,7 @@ func (f File) failure(err error) error {
 }
 
 // IsSpooled reports whether there is a file that is read here, and not by the engine.
-func (f File) IsSpooled() bool { return f.Path != "" && f.Format != rows.Parquet }
+func (f File) IsSpooled() bool { return f.parts() != nil && f.Format != rows.Parquet }
 
 // withBytes passes the file's content to use, unpacked if it is gzipped.
 func (f File) withBytes(ctx context.Context, use func(io.Reader) error) error {
@@ -238,15 +246,16 @@ func (f File) withLines(ctx context.Context, use func(*lines) error) error {
 // Watch returns a check that fails if the data file of a side has changed since. A file is read more than once,
 // and a mix of its old and new rows could equal the other side though neither version does.
 func Watch(files [2]File) (check func() error) {
-	var before [2]os.FileInfo
-	for i, file := range files {
+	parts := slices.Concat(files[0].parts(), files[1].parts())
+	before := make([]os.FileInfo, len(parts))
+	for i, part := range parts {
 		// A file that is missing fails when it is opened.
-		before[i], _ = os.Stat(file.Path)
+		before[i], _ = os.Stat(part.Path)
 	}
 	return func() error {
-		for i, file := range files {
-			if before[i] != nil && Changed(file.Path, before[i]) {
-				return fault.New(fault.TableUnreadable, "%s changed while it was read, so there is no result; run again once it is complete", file.Name)
+		for i, part := range parts {
+			if before[i] != nil && Changed(part.Path, before[i]) {
+				return fault.New(fault.TableUnreadable, "%s changed while it was read, so there is no result; run again once it is complete", part.Name)
 			}
 		}
 		return nil

@@ -87,12 +87,14 @@ func copyNames(spools [2]*Spool, tables *[2]rows.Table) {
 		}
 		other := tables[1-i]
 		// A separator at the end of every line makes no column.
-		for n := len(s.Columns); n > max(len(other.Columns), 1) && s.Columns[n-1].origins == null; n-- {
+		for n := len(s.Columns); s.partitions == 0 && n > max(len(other.Columns), 1) && s.Columns[n-1].origins == null; n-- {
 			s.Columns = s.Columns[:n-1]
 		}
-		if !spools[1-i].headless() && len(s.Columns) == len(other.Columns) && countNamed(namesOf(tables[i]), s.file.KnownColumns) == 0 {
-			for at, column := range other.Columns {
-				s.Columns[at].Name = column.Name
+		own := len(s.Columns) - s.partitions
+		names := slices.DeleteFunc(namesOf(other), func(name string) bool { return countNamed([]string{name}, s.file.Partitions) > 0 })
+		if !spools[1-i].headless() && own == len(names) && countNamed(namesOf(tables[i])[:own], s.file.KnownColumns) == 0 {
+			for at, name := range names {
+				s.Columns[at].Name = name
 			}
 			s.makeNamesUnique()
 			s.warn("the columns of %s were paired with those of %s by position", s.file.Name, other.Label)
@@ -139,7 +141,9 @@ func reportGuesses(spools [2]*Spool, tables *[2]rows.Table, pairs []rows.Pair) {
 			s.warn("%s", *table.Naming)
 		}
 		if other := spools[1]; i == 0 && other.guessed() && !other.headless() && len(s.file.KnownColumns) == 0 &&
-			slices.ContainsFunc(pairs, func(p rows.Pair) bool { return first.cells[p.Source].text != other.layout.first.cells[p.Target].text }) {
+			slices.ContainsFunc(pairs, func(p rows.Pair) bool {
+				return p.Source < len(first.cells) && p.Target < len(other.layout.first.cells) && first.cells[p.Source].text != other.layout.first.cells[p.Target].text
+			}) {
 			table.Gaps = append(table.Gaps, fault.Text("the first lines of %s and %s are spelled differently, and nothing shows that they are headers and not rows; %s",
 				table.Label, tables[1].Label, settle))
 		}

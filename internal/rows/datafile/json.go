@@ -49,19 +49,19 @@ func readJSONLines(ctx context.Context, writer *spoolWriter) error {
 	// lastSeen holds the count of objects at which each name last came.
 	var lastSeen []int
 	positions, count := map[string]int{}, 0
-	skipped, err := eachObject(ctx, file, func(line int, members []member) error {
+	skipped, err := eachObject(ctx, file, func(part Part, line int, members []member) error {
 		count++
 		for _, m := range members {
 			i, known := positions[m.name]
 			if !known {
 				if len(names) == maxColumns {
-					return file.tooWide(line)
+					return file.only(part).tooWide(line)
 				}
 				i, positions[m.name] = len(names), len(names)
 				names, kinds, lastSeen = append(names, m.name), append(kinds, 0), append(lastSeen, 0)
 			}
 			if lastSeen[i] == count {
-				return file.Unreadable("line %d has the name %q twice; keep one", line, m.name)
+				return file.only(part).Unreadable("line %d has the name %q twice; keep one", line, m.name)
 			}
 			kinds[i], lastSeen[i] = kinds[i]|kindOf(m.value), count
 		}
@@ -71,12 +71,16 @@ func readJSONLines(ctx context.Context, writer *spoolWriter) error {
 		return err
 	}
 	writer.warnSkipped(skipped, "line")
+	var partitions []int
+	if count > 0 {
+		partitions = file.placePartitions(&names)
+	}
 	if err := writer.setHeader(names); err != nil {
 		return err
 	}
 	row := make([]cell, len(names))
-	_, err = eachObject(ctx, file, func(_ int, members []member) error {
-		clear(row)
+	_, err = eachObject(ctx, file, func(part Part, _ int, members []member) error {
+		file.blank(row, part, partitions)
 		for _, m := range members {
 			i, known := positions[m.name]
 			if !known {
@@ -125,25 +129,32 @@ type objects struct {
 	members             []member
 }
 
-func eachObject(ctx context.Context, file File, use func(line int, members []member) error) (skipped tally, err error) {
-	o := objects{file: file, use: use}
-	err = file.withLines(ctx, func(text *lines) error {
-		for line, ok := text.next(); ok; line, ok = text.next() {
-			if file.Rules.skips(text.number) {
-				skipped.add(text.number)
-			} else if err := o.scan(line, text.number); err != nil {
-				return err
-			}
+// eachObject reads all parts in one go, since a column's type rests on the values of all.
+func eachObject(ctx context.Context, whole File, use func(part Part, line int, members []member) error) (skipped tally, err error) {
+	for _, part := range whole.parts() {
+		o := objects{file: whole.only(part), use: func(line int, members []member) error { return use(part, line, members) }}
+		if err := o.file.withLines(ctx, func(text *lines) error { return o.read(text, &skipped) }); err != nil {
+			return skipped, o.file.failure(err)
 		}
-		if o.depth > 0 {
-			return o.malformed(o.start)
+	}
+	return skipped, nil
+}
+
+func (o *objects) read(text *lines, skipped *tally) error {
+	for line, ok := text.next(); ok; line, ok = text.next() {
+		if o.file.Rules.skips(text.number) {
+			skipped.add(text.number)
+		} else if err := o.scan(line, text.number); err != nil {
+			return err
 		}
-		if o.inArray {
-			return file.Unreadable("its array is not closed; check that it was written in full")
-		}
-		return nil
-	})
-	return skipped, err
+	}
+	if o.depth > 0 {
+		return o.malformed(o.start)
+	}
+	if o.inArray {
+		return o.file.Unreadable("its array is not closed; check that it was written in full")
+	}
+	return nil
 }
 
 func (o *objects) malformed(line int) error {

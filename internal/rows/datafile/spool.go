@@ -41,6 +41,8 @@ type Spool struct {
 	quotesAll bool
 	// copiesLines is set if lines that need no quotes are copied whole. No cell is typed then.
 	copiesLines bool
+	// partitions counts the last columns, which only the names of folders give.
+	partitions int
 }
 
 // origin is what a file itself says about the type of a cell.

@@ -39,6 +39,11 @@ func (r *Recorder) Filter(_ context.Context, table rows.Table, condition rows.Co
 // DropIdentical drops nothing.
 func (r *Recorder) DropIdentical(context.Context, Prefiltering) (*Remainder, error) { return nil, nil }
 
+// DropShared drops nothing.
+func (r *Recorder) DropShared(context.Context, Prefiltering, [2]string) (*Remainder, error) {
+	return nil, nil
+}
+
 // Stage only names the work table.
 func (r *Recorder) Stage(ctx context.Context, query string) (string, error) {
 	name := fmt.Sprint("work_", len(r.statements)+1)

@@ -17,6 +17,8 @@ type Engine interface {
 	Filter(ctx context.Context, table rows.Table, condition rows.Condition) (string, error)
 	// DropIdentical sets identical rows aside for less than the plan costs. It returns nil if it leaves them all.
 	DropIdentical(ctx context.Context, job Prefiltering) (*Remainder, error)
+	// DropShared is DropIdentical for rows that are known to be on both sides, besides each side's own.
+	DropShared(ctx context.Context, own Prefiltering, shared [2]string) (*Remainder, error)
 	// Stage returns a relation with the rows of a query that the plan reads more than once.
 	Stage(ctx context.Context, query string) (string, error)
 	// Query returns each value as text.

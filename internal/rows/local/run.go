@@ -68,9 +68,12 @@ func (r *run) prefilter(ctx context.Context) error {
 	for _, value := range p.values {
 		job.Values = append(job.Values, [2]Field{p.source.fields[value.Source], p.target.fields[value.Target]})
 	}
+	if err := r.dropShared(ctx, &job); err != nil {
+		return err
+	}
 	left, err := r.engine.DropIdentical(ctx, job)
 	if left != nil {
-		p.source.relation, p.target.relation, r.dropped = left.Relations[0], left.Relations[1], left.Dropped
+		p.source.relation, p.target.relation, r.dropped = left.Relations[0], left.Relations[1], r.dropped+left.Dropped
 	}
 	return err
 }

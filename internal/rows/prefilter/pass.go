@@ -18,6 +18,8 @@ const (
 	Unclaimed
 	// Sum only tallies.
 	Sum
+	// Keep leaves the keys that it meets to the plan.
+	Keep
 )
 
 // Tally is a count of rows, and the sum of their hashes.
@@ -93,6 +95,10 @@ func (p *Pass) Batch(columns []Column, keep []bool) bool {
 		return p.pays(p.kept.Add(kept))
 	case Unclaimed:
 		p.Unclaimed(keys, keep)
+	case Keep:
+		for _, key := range keys {
+			p.Keep(key)
+		}
 	case Sum:
 	}
 	return true

@@ -129,6 +129,17 @@ func (s *Table) Claim(keys, rows []uint64, keep []bool) {
 	s.Claimed.Add(claims)
 }
 
+// ClaimAll stands for a target that is known to have the rows that were entered. It reports whether any is kept.
+func (s *Table) ClaimAll() (anyKept bool) {
+	var states uint64
+	for i, entry := range s.entries {
+		// This makes open claimed, with no branch to mispredict.
+		s.entries[i] += entry &^ (entry >> 1) & 1
+		states |= entry & (entry >> 1)
+	}
+	return states&1 != 0
+}
+
 // Shortlist speeds Unclaimed up, which from then on may be given only keys that were entered.
 func (s *Table) Shortlist() {
 	s.wanted = new([1 << shortBits / 64]uint64)

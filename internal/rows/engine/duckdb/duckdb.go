@@ -3,7 +3,6 @@
 package duckdb
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"runtime"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+	"github.com/sqlparity/sqlparity/internal/rows/dataset"
 )
 
 // Side is rows that the engine reads: those of a File, of a Table in a Database, or of a Query.
@@ -18,7 +18,9 @@ type Side struct {
 	// Name is the table or path as the user gave it, and Label its short name for people.
 	Name, Label string
 	File        datafile.File
-	Database    Database
+	// Dataset is set if the File has parts.
+	Dataset  *dataset.Table
+	Database Database
 	// A Query needs no Database. With DescribeOnly it is not run.
 	Table, Query string
 	DescribeOnly bool
@@ -36,8 +38,10 @@ type Database struct {
 
 // Paths lists the files that the engine itself opens for a side.
 func (s Side) Paths() (paths []string) {
-	if s.Database.Path != "" || s.File.Format == rows.Parquet {
-		paths = append(slices.Collect(maps.Values(s.Database.Reaches)), cmp.Or(s.Database.Path, s.File.Path))
+	if s.Database.Path != "" {
+		paths = append(slices.Collect(maps.Values(s.Database.Reaches)), s.Database.Path)
+	} else if s.File.Format == rows.Parquet {
+		paths = s.File.Paths()
 	}
 	return paths
 }

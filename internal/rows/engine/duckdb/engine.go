@@ -105,7 +105,11 @@ func (e *Engine) Confine(ctx context.Context, paths []string) error {
 		}
 		for _, spelling := range spellings {
 			// Committed rows may still be in a database's write-ahead logs.
-			for _, suffix := range []string{"", ".wal", ".wal.checkpoint", ".wal.recovery"} {
+			suffixes := []string{"", ".wal", ".wal.checkpoint", ".wal.recovery"}
+			if filepath.Ext(path) == ".parquet" {
+				suffixes = suffixes[:1]
+			}
+			for _, suffix := range suffixes {
 				allowed = append(allowed, literal(spelling+suffix))
 			}
 		}

@@ -61,7 +61,7 @@ func (e *Engine) diagnose(ctx context.Context, err error) error {
 
 func (in *instance) readWhole(ctx context.Context, table rows.Table) error {
 	err := in.exec(ctx, fmt.Sprintf("SELECT max(hash(COLUMNS(*))) FROM %s r", table.Relation))
-	if err != nil && classify(ctx, err, nil) == nil && strings.HasPrefix(table.Relation, parquetReader) {
+	if err != nil && classify(ctx, err, nil) == nil && (strings.HasPrefix(table.Relation, parquetReader) || strings.HasPrefix(table.Relation, filesView)) {
 		if cause := undecodable(ctx, in, table); cause != nil {
 			return classify(ctx, err, cause)
 		}

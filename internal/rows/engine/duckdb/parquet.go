@@ -4,6 +4,7 @@ package duckdb
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +20,12 @@ import (
 )
 
 func openParquet(ctx context.Context, in *instance, side Side) (rows.Table, error) {
-	table, err := describeParquet(ctx, in, side, pathLiteral(in.plainPath(side.File.Path)))
+	return openParquetFiles(ctx, in, side, pathLiteral(in.plainPath(side.File.Path)), new(string))
+}
+
+// openParquetFiles describes all files that have the schema of the side's own, and settles the type of their INT96 columns.
+func openParquetFiles(ctx context.Context, in *instance, side Side, all string, int96As *string) (rows.Table, error) {
+	table, err := describeParquet(ctx, in, side, all, int96As)
 	// DuckDB takes a statement as a C string, so none can name such a column.
 	if err == nil && slices.ContainsFunc(table.Columns, func(c rows.Column) bool { return strings.Contains(c.Name, "\x00") }) {
 		return table, side.File.Unreadable("a column's name holds a NUL character; write it again with another name")
@@ -80,20 +86,20 @@ func readParquet(path, int96As string) string {
 }
 
 // describeParquet also finds the columns that DuckDB would round or rename without a word.
-func describeParquet(ctx context.Context, in *instance, side Side, path string) (rows.Table, error) {
-	stored, err := storedColumns(ctx, in, path)
+func describeParquet(ctx context.Context, in *instance, side Side, path string, int96As *string) (rows.Table, error) {
+	stored, err := storedColumns(ctx, in, pathLiteral(in.plainPath(side.File.Path)))
 	if err != nil {
 		return rows.Table{}, err
 	}
-	int96As := "timestamp"
+	*int96As = "timestamp"
 	fine, far, err := surveyInt96(ctx, in, path, stored)
 	if err != nil {
 		return rows.Table{}, err
 	}
 	if len(fine) > 0 && !far {
-		int96As, fine = "timestamp_ns", nil
+		*int96As, fine = "timestamp_ns", nil
 	}
-	table, err := in.describe(ctx, side, readParquet(path, int96As))
+	table, err := in.describe(ctx, side, readParquet(path, *int96As))
 	for i := range min(len(table.Columns), len(stored)) {
 		switch column := &table.Columns[i]; {
 		case stored[i].lossy != "":
@@ -173,12 +179,15 @@ func (in *instance) plainPath(path string) string {
 	if err != nil || !split && (!in.confined || !strings.ContainsAny(absolute, "[*?")) {
 		return path
 	}
-	in.staged++
-	alias, makeAlias := filepath.Join(in.dir.Path, fmt.Sprint("alias", in.staged)), os.Symlink
+	alias, makeAlias := filepath.Join(in.dir.Path, fmt.Sprintf("alias%.12x", sha256.Sum256([]byte(absolute)))), os.Symlink
+	if _, err := os.Lstat(alias); err == nil {
+		return alias
+	}
 	if in.confined {
 		makeAlias = copyFile
 	}
 	if makeAlias(absolute, alias) != nil {
+		_ = os.Remove(alias)
 		return path
 	}
 	return alias

@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,30 +31,37 @@ func (e *Engine) DropIdentical(ctx context.Context, job local.Prefiltering) (*lo
 func (e *Engine) PrefilterSmall(small bool) { e.prefilterSmall = small }
 
 func (e *Engine) dropIdentical(ctx context.Context, job local.Prefiltering) (*local.Remainder, error) {
-	const leastRows = 20_000
-	count, err := e.db.count(ctx, job.Relations[0])
-	if err != nil {
-		return nil, err
-	}
-	if count < leastRows && !e.prefilterSmall {
-		return nil, errNotPrefiltered
-	}
-	arguments, err := e.db.prefilterArguments(ctx, job)
-	if err != nil {
-		return nil, err
-	}
-	entries, release, err := e.db.borrow(ctx, prefilter.Size(count))
+	s, _, release, err := e.beginPrefilter(ctx, job, job.Relations[0])
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	s := &prefiltering{
+	return s.run(ctx, job.Relations)
+}
+
+// beginPrefilter makes room for the rows that are to be entered, and counts them.
+func (e *Engine) beginPrefilter(ctx context.Context, job local.Prefiltering, entered string) (s *prefiltering, count int64, release func(), err error) {
+	const leastRows = 20_000
+	if count, err = e.db.count(ctx, entered); err != nil || count < leastRows && !e.prefilterSmall {
+		return nil, 0, nil, cmp.Or(err, errNotPrefiltered)
+	}
+	arguments, err := e.db.prefilterArguments(ctx, job)
+	if err != nil {
+		return nil, 0, nil, err
+	}
+	entries, giveBack, err := e.db.borrow(ctx, prefilter.Size(count))
+	if err != nil {
+		return nil, 0, nil, err
+	}
+	s = &prefiltering{
 		db: e.db, arguments: arguments, keys: len(job.Keys),
 		Pass: prefilter.NewPass(entries, len(job.Keys), job.Keyed, count),
 	}
 	e.db.pass.Store(s.Pass)
-	defer e.db.pass.Store(nil)
-	return s.run(ctx, job.Relations)
+	return s, count, func() {
+		e.db.pass.Store(nil)
+		giveBack()
+	}, nil
 }
 
 // prefiltering is the passes of one DropIdentical.

@@ -23,12 +23,16 @@ func (e *Engine) Tables(ctx context.Context, sides [2]Side, remote [2]*rows.Tabl
 	if err != nil {
 		return tables, err
 	}
+	var sets [2]*parquetSet
 	for i, side := range sides {
 		switch {
 		case spools[i] != nil:
 			tables[i] = spools[i].Table(side.Name, side.Label)
 		case remote[i] != nil:
 			tables[i] = withLocalTypes(*remote[i])
+		case side.Dataset != nil:
+			sets[i], err = e.db.openParquetSet(ctx, side)
+			tables[i] = sets[i].table
 		case side.File.Path != "":
 			tables[i], err = openParquet(ctx, e.db, side)
 		}
@@ -49,15 +53,26 @@ func (e *Engine) Tables(ctx context.Context, sides [2]Side, remote [2]*rows.Tabl
 	}
 	for i, side := range sides {
 		if spools[i] != nil {
-			if tables[i].Relation, err = e.db.load(ctx, spools[i], typed[i], side.Label); err != nil {
-				return tables, err
-			}
+			tables[i].Relation, err = e.db.load(ctx, spools[i], typed[i], side.Label)
+		} else if sets[i] != nil {
+			err = sets[i].keepText(ctx, &tables, i, options)
 		}
-		if remote[i] == nil {
+		if err != nil {
+			return tables, err
+		}
+		if side.tellOfFiles(&tables[i]); remote[i] == nil {
 			e.sides = append(e.sides, tables[i])
 		}
 	}
-	return tables, nil
+	err = split(ctx, sets, &tables)
+	return tables, err
+}
+
+// tellOfFiles adds what was passed over in a folder.
+func (s Side) tellOfFiles(table *rows.Table) {
+	if s.Dataset != nil {
+		table.Warnings, table.Gaps = slices.Concat(s.Dataset.Warnings, table.Warnings), slices.Concat(s.Dataset.Gaps, table.Gaps)
+	}
 }
 
 // withLocalTypes gives another engine's table the types that it would have here, for a file to be typed beside.
@@ -75,6 +90,9 @@ func (e *Engine) Describe(ctx context.Context, side Side) (rows.Table, error) {
 	case side.Database.Path != "":
 		tables, err := e.databases.openTables(ctx, [2]Side{side})
 		return tables[0], err
+	case side.File.Format == rows.Parquet && side.Dataset != nil:
+		set, err := e.db.openParquetSet(ctx, side)
+		return set.table, err
 	case side.File.Format == rows.Parquet:
 		return openParquet(ctx, e.db, side)
 	}
