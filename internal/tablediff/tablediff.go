@@ -160,7 +160,7 @@ func (c *Comparison) comparedWithItself(result *rows.Result) []fault.Message {
 	r, files := c.request, [2]datafile.File{c.Sides[0].File, c.Sides[1].File}
 	oneTable := result.OneTable || r.Source.Name == "" && location.SameFile(files[0].Path, files[1].Path) && files[0].Sheet == files[1].Sheet
 	evident := r.Model == "" && r.Source.Name != "" && r.Source.Name == r.Target.Name && r.Source.Database == r.Target.Database
-	if !oneTable || evident || result.Source.Where != result.Target.Where {
+	if !oneTable || evident || r.Source.AsOf != r.Target.AsOf || result.Source.Where != result.Target.Where {
 		return nil
 	}
 	return []fault.Message{fault.Text("%s and %s are one table, which was compared with itself", result.Source.Label, result.Target.Label)}

@@ -42,6 +42,10 @@ func (s Side) labelAt(depth int) string {
 	}
 	switch {
 	case s.File.Name != "":
+		// A pattern goes with the folder in which it starts.
+		if at := strings.IndexAny(s.File.Name, "*?[{"); at >= 0 && s.Dataset != nil {
+			depth += strings.Count(s.File.Name[at:], "/") + 1
+		}
 		return last(s.File.Name, depth+1) + s.version()
 	case s.Query != "" || depth == 0:
 		return s.Name

@@ -180,16 +180,18 @@ func (s *parquetSet) view(ctx context.Context, parts []datafile.Part) (string, e
 			}
 		}
 	}
+	// Two sides that are the same files get one name.
+	identity := strings.Join(queries, " UNION ALL ")
+	query := identity
 	if queries == nil {
 		var nulls []string
 		for _, column := range s.table.Columns {
 			nulls = append(nulls, cast("NULL", column.Type)+" AS "+identifier(column.Name))
 		}
-		queries = []string{"SELECT " + rows.List(nulls) + " WHERE false"}
+		query = "SELECT " + rows.List(nulls) + " WHERE false"
+		identity = query + s.side.File.Name
 	}
-	// Two sides that are the same rows get one name.
-	query := strings.Join(queries, " UNION ALL ")
-	name := fmt.Sprintf("%s%.12x", filesView, sha256.Sum256([]byte(query)))
+	name := fmt.Sprintf("%s%.12x", filesView, sha256.Sum256([]byte(identity)))
 	err := s.in.exec(ctx, "CREATE OR REPLACE VIEW "+name+" AS "+query)
 	return name, classify(ctx, err, s.side.File.Unreadable("its files have columns that cannot be read as one; write them again with one schema"))
 }
