@@ -49,8 +49,18 @@ type Cause struct {
 	Rule string
 	// Segment, if set, is where unexplained differences concentrate.
 	Segment *Segment
+	// Range is set for rows that are missing together. For a group, both its ends are the one value or day.
+	Range *Range
 	// Condition is SQL that selects exactly the cause's rows among the comparison's differences.
 	Condition string
+}
+
+// Range is the first and last value of a column among rows that only one side has.
+type Range struct {
+	// Side has the rows.
+	Side     int
+	Column   Column
+	From, To Value
 }
 
 // Example is one of a cause's rows.

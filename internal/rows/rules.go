@@ -191,3 +191,10 @@ func (p *Prepared) needsKey() error {
 	}
 	return fault.New(fault.Usage, "%s needs a key to set the rows that differ side by side; add %s, or use %s", subject, option.Key, instead)
 }
+
+// CanAdd reports whether a rule fits a compared column, which has none of its kind yet.
+func (p *Prepared) CanAdd(column Pair, text string) bool {
+	rule, err := ParseRule(text)
+	given := p.scope.rules.of[column]
+	return err == nil && p.scope.rules.misfit(rule, column) == "" && given.with(rule.only) == rule.only.with(given) && given.with(rule.only) != given
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+	"github.com/sqlparity/sqlparity/internal/rows/diagnose"
 	"github.com/sqlparity/sqlparity/internal/rows/impact"
 	"github.com/sqlparity/sqlparity/internal/rows/xlsx"
 	"github.com/sqlparity/sqlparity/internal/workspace"
@@ -110,6 +111,9 @@ func (c *Comparison) run(ctx context.Context) (*rows.Result, error) {
 	err = c.export.fillSheet(ctx, diff)
 	if err == nil {
 		err = impact.Measure(ctx, diff)
+	}
+	if err == nil {
+		err = diagnose.Run(ctx, diff)
 	}
 	if err := cmp.Or(diff.CheckUnchanged(), err); err != nil {
 		return nil, err

@@ -27,6 +27,9 @@ type TableDiffView struct {
 	Changed  int64            `json:"changed"`
 	Sample   []changedRowView `json:"sample"`
 	Impact   impactView       `json:"impact"`
+
+	Causes        []causeView `json:"causes"`
+	CausesSampled bool        `json:"causes_sampled"`
 }
 
 type rowSideView struct {
@@ -93,6 +96,7 @@ func NewTableDiffView(r *rows.Result) TableDiffView {
 		Columns: rowColumnViews(r), Matching: r.FullMatches, Changed: r.ChangedPairs(), Sample: []changedRowView{},
 	}
 	view.Impact = newImpactView(r)
+	view.Causes, view.CausesSampled = causeViews(r), r.CausesSampled
 	var source, target []*sideColumnView
 	for _, column := range view.Columns {
 		source, target = append(source, column.Source), append(target, column.Target)

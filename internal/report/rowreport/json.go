@@ -29,6 +29,9 @@ type TableDiffBody struct {
 	RowsFetched   int64       `json:"rows_fetched" doc:"Rows read out of servers and SQLite, samples included"`
 	Warnings      []string    `json:"warnings"`
 	ImpactBody
+
+	Causes        []CauseBody `json:"causes" doc:"Why rows differ, largest first"`
+	CausesSampled bool        `json:"causes_sampled" doc:"The causes count only a sample of the differing rows"`
 }
 
 // SchemaDiff is how the columns differ.
@@ -76,6 +79,7 @@ func NewTableDiffBody(r *rows.Result) TableDiffBody {
 	if r.MaxDiff != "" {
 		body.WithinMaxDiff = new(r.WithinMaxDiff())
 	}
+	body.Causes, body.CausesSampled = causeBodies(r), r.CausesSampled
 	for _, pair := range r.NotCompared {
 		body.NotCompared = append(body.NotCompared, r.Source.Columns[pair.Source].Name)
 	}
@@ -359,15 +363,9 @@ func NewDataDiffBody(d *tablediff.DataResult) DataDiffBody {
 	for _, status := range statusOrder {
 		body.Summary.Add(string(status), d.Count(status))
 	}
-	named := func(name string) *string {
-		if name == "" {
-			return nil
-		}
-		return &name
-	}
 	for _, table := range d.Tables {
 		entry := DataTableBody{
-			Name: table.Name(), Source: named(table.Source), Target: named(table.Target), Result: table.Status(), Status: report.Succeeded(),
+			Name: table.Name(), Source: unlessEmpty(table.Source), Target: unlessEmpty(table.Target), Result: table.Status(), Status: report.Succeeded(),
 			Identical: table.Status() == tablediff.TableIdentical, Complete: table.Error == nil, Export: table.Export,
 		}
 		if table.Error != nil {

@@ -3,6 +3,7 @@ package rowreport
 import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/report"
+	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/tablediff"
 )
 
@@ -20,6 +21,8 @@ func DataMarkdown(result *tablediff.DataResult, namer fault.Namer) string {
 		lines = append(lines, report.EscapeAll(d.line(table)))
 	}
 	md.Table(report.EscapeAll(d.header()), lines)
+	causes, sampled := d.causes()
+	md.Section(causesTitle(sampled), report.Map(causes, func(cause rows.Cause) string { return cause.Sentence }))
 	md.Section("Not compared", d.notCompared())
 	md.Section("Warnings", DataWarnings(result))
 	for _, table := range d.Tables {

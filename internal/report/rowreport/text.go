@@ -31,6 +31,7 @@ const (
 func TableText(r *rows.Result, style report.Style, exported string) string {
 	t := rowsText{tableSummary: tableSummary{r}, Screen: report.Screen{Style: style}}
 	writeVerdict(&t.Screen, t.verdict(), t.scopeSentences())
+	t.causes()
 	writeNotCompared(&t.Screen, fault.Strings(r.Gaps))
 	t.columns()
 	if !r.Identical() {
@@ -302,6 +303,7 @@ const mostIdenticalLines = 20
 func DataText(result *tablediff.DataResult, style report.Style) string {
 	d, s := dataSummary{result}, report.Screen{Style: style}
 	writeVerdict(&s, d.verdict(), d.scope())
+	d.writeCauses(&s)
 	tones := map[tablediff.TableStatus]report.Color{tablediff.TableIdentical: report.Green, tablediff.TableIncomplete: report.Yellow}
 	lines := [][]string{d.header()}
 	colours := []report.Color{report.Dim}

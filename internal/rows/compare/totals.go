@@ -31,3 +31,9 @@ func (d *Diff) TotalsAmong(differences *local.Differences, side int, condition s
 	}
 	return d.embedded.engine.Totals(table, d.Sides()[side].Rows)
 }
+
+// KeyIsShared is that of the differences, for which a server may have to send keys.
+func (d *Diff) KeyIsShared(differences *local.Differences, side int) (string, error) {
+	defer d.countFetched()
+	return differences.KeyIsShared(side)
+}

@@ -23,7 +23,11 @@ type Differences struct {
 	// Counts are those of the rows in Relation, which are the result's own unless Sampled is set.
 	Counts  *rows.Result
 	Sampled bool
+	// SharedKeys is set if the rows were compared elsewhere. It gives a row of the source for each key that
+	// both sides have in unequal numbers, or nil if they are too many.
+	SharedKeys func() (*rows.Table, error)
 
+	run  *run
 	plan plan
 }
 
@@ -46,7 +50,7 @@ func (r *run) differences(ctx context.Context, _ bool) (_ *Differences, err erro
 			}
 		}
 	}
-	r.found = &Differences{Engine: r.engine, Relation: p.differences, Fields: [2][]Field{p.source.fields, p.target.fields}, Counts: r.Result, plan: p}
+	r.found = &Differences{Engine: r.engine, Relation: p.differences, Fields: [2][]Field{p.source.fields, p.target.fields}, Counts: r.Result, run: r, plan: p}
 	return r.found, nil
 }
 

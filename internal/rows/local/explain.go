@@ -61,3 +61,6 @@ func (r *Recorder) Query(_ context.Context, query string) ([]rows.Row, error) {
 func (r *Recorder) Export(context.Context, rows.Export, []Field, string, []string) (int64, error) {
 	return 0, nil
 }
+
+// Classify names no function, since causes are sought only in rows.
+func (r *Recorder) Classify(Classifier) string { return "" }

@@ -23,9 +23,14 @@ type Engine interface {
 	Stage(ctx context.Context, query string) (string, error)
 	// Query returns each value as text.
 	Query(ctx context.Context, query string) ([]rows.Row, error)
+	// Classify names an SQL function of a label and two texts, which calls classify until another takes its place.
+	Classify(classify Classifier) string
 	// Export writes fields to a file. It returns how many values it altered, to keep them from being formulas.
 	Export(ctx context.Context, to rows.Export, fields []Field, relation string, order []string) (int64, error)
 }
+
+// Classifier sorts a pair of values. It is called from several threads, and must not keep its arguments.
+type Classifier func(label string, a, b rows.Value) string
 
 // Dialect writes the engine's expressions.
 type Dialect interface {

@@ -2,7 +2,9 @@ package remote
 
 import (
 	"context"
+	"fmt"
 	"strconv"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 
@@ -61,7 +63,42 @@ func (p *inPlaceRun) fetch(ctx context.Context, nth int64) (*rows.Prepared, erro
 			return nil, err
 		}
 	}
-	return p.compareLocally(ctx, embedded, tables)
+	prepared, err := p.compareLocally(ctx, embedded, tables)
+	find := p.find
+	p.find = func(ctx context.Context, all bool) (*local.Differences, error) {
+		found, err := find(ctx, all)
+		if err == nil {
+			found.SharedKeys = sync.OnceValues(func() (*rows.Table, error) { return p.fetchSharedKeys(ctx, embedded) })
+		}
+		return found, err
+	}
+	return prepared, err
+}
+
+// fetchSharedKeys tells which rows are surplus, since the identical rows of their keys stayed on the server.
+func (p *inPlaceRun) fetchSharedKeys(ctx context.Context, embedded Embedded) (*rows.Table, error) {
+	source := p.Sides[0]
+	if !p.repeatedKeys || min(p.repeats, p.Prepared.Source.OnlyRows+p.Prepared.Target.OnlyRows) > mostFetched {
+		return nil, nil
+	}
+	loader, err := newLoader(embedded, source)
+	if err != nil {
+		return nil, err
+	}
+	err = p.eachSlice("fetching the repeated keys", func() error {
+		byKey := p.grouping
+		byKey.repeatedKeys = false
+		query := fmt.Sprintf("SELECT %s FROM %s r WHERE sn <> tn AND sn > 0 AND tn > 0", rows.List(byKey.rowNames()[:len(source.source.Columns)]), byKey.pairs(true))
+		return source.explain(source.session.Query(ctx, query, source.types(), loader.add))
+	})
+	if err != nil {
+		return nil, err
+	}
+	table, err := loader.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &table, nil
 }
 
 // judgeLocally has the embedded engine judge every row that the server did not find a match for.

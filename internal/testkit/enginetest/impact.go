@@ -10,6 +10,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
+	"github.com/sqlparity/sqlparity/internal/rows/diagnose/unpaired"
 	"github.com/sqlparity/sqlparity/internal/rows/engine"
 	"github.com/sqlparity/sqlparity/internal/rows/impact"
 	"github.com/sqlparity/sqlparity/internal/testkit/rowtest"
@@ -119,4 +120,48 @@ func (p pair) testGroups(t *testing.T) {
 func (p pair) testImpact(t *testing.T) {
 	p.each(t, "sums", p.testSums)
 	p.each(t, "groups", p.testGroups)
+	p.each(t, "row causes", p.testRowCauses)
+}
+
+// testRowCauses plants each cause of rows with no partner, in tables of 300 rows.
+func (p pair) testRowCauses(t *testing.T) {
+	columns := []Column{{"id", Int32}, {"shop", Text}, {"at", Timestamp}, {"code", Text}}
+	var source, target [][]string
+	for i := range 300 {
+		shop := []string{"a", "A", "b", "c", "d", "e", "f", "g", "h", "it's é"}[i%10]
+		row := []string{fmt.Sprint(i), shop, fmt.Sprintf("2026-03-%02d 10:00:%02d.5", 1+i%29, i%60), fmt.Sprint("c", i)}
+		if i%29 != 3 {
+			source = append(source, row)
+		}
+		switch {
+		case i%10 == 9 || i > 200 && i < 259:
+		case i == 10 || i == 20:
+			target = append(target, row, row)
+		case i >= 41 && i <= 43:
+			target = append(target, append([]string{fmt.Sprint(1000 + i)}, row[1:]...))
+		default:
+			target = append(target, row)
+		}
+	}
+	r := p.request(p[0].Create(t, columns, source...), p[1].Create(t, columns, target...), "id")
+	want := []string{
+		"2 rows in %[2]s repeat a key more often than %[1]s has it", "id: 3 rows have the same values under another key in %[2]s",
+		"id: all 57 rows from 201 to 259 are missing in %[2]s", "shop: all 22 other rows with it's é are missing in %[2]s",
+		"at: all 8 rows of 2026-03-04 are missing in %[1]s",
+	}
+	p.open(t, r, func(diff *compare.Diff) error {
+		differences, err := diff.Differences(t.Context(), false)
+		if err != nil {
+			return err
+		}
+		causes, _, err := unpaired.Causes(t.Context(), diff, differences)
+		var got []string
+		for _, cause := range causes {
+			got = append(got, cause.Sentence)
+		}
+		if got, want := strings.Join(got, "\n"), fmt.Sprintf(strings.Join(want, "\n"), diff.Source.Label, diff.Target.Label); got != want {
+			t.Errorf("by %s the causes are\n%s\nwant\n%s", diff.Method, got, want)
+		}
+		return err
+	})
 }

@@ -3,6 +3,7 @@
 package duckdb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/fileio/tempdir"
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/local"
 	"github.com/sqlparity/sqlparity/internal/rows/prefilter"
 )
 
@@ -29,6 +31,7 @@ type instance struct {
 	// pass is set while rows are prefiltered.
 	pass             atomic.Pointer[prefilter.Pass]
 	releasePrefilter func()
+	classifier       atomic.Pointer[local.Classifier]
 }
 
 func (in *instance) start(ctx context.Context) error {
@@ -58,7 +61,7 @@ func (in *instance) start(ctx context.Context) error {
 			return err
 		}
 	}
-	return registerFunctions(in.conn)
+	return cmp.Or(registerFunctions(in.conn), in.registerClassify())
 }
 
 func (in *instance) close() {
