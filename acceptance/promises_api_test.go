@@ -27,10 +27,12 @@ CREATE TABLE a AS FROM (VALUES (1, 1.5, 1, 1, true), (2, 2.5, 2, 1, true), (2, 2
 CREATE TABLE b AS FROM (VALUES (1, 1.2, '1', DATE '2026-01-01', 'x'), (4, 4.5, '4', DATE '2026-01-01', 'x')) v(id, kg, grade, picked, new);`
 
 // startPromised returns a function that gets a path from a new server.
+const styledTables = `;CREATE TABLE styled AS SELECT i AS LotId, i AS kg FROM range(3) r(i); CREATE TABLE restyled AS SELECT LotId AS lot_id, kg AS weight FROM styled`
+
 func startPromised(t *testing.T, compat bool) func(target string) reply {
 	t.Helper()
 	mill := filepath.Join(t.TempDir(), "mill.duckdb")
-	if err := duckdb.RunScript(t.Context(), "ATTACH '"+mill+"'; USE mill;"+promisedTables); err != nil {
+	if err := duckdb.RunScript(t.Context(), "ATTACH '"+mill+"'; USE mill;"+promisedTables+styledTables); err != nil {
 		t.Fatal(err)
 	}
 	s, err := server.Listen(t.Context(), server.Options{
@@ -126,7 +128,7 @@ func TestPromisedAnswers(t *testing.T) {
 	t.Parallel()
 	plain, compat := startPromised(t, false), startPromised(t, true)
 	const sides = "?source=mill.a&target=mill.b&on=id"
-	comparisons := []string{sides + "&decimals=2&ignore_column=old", sides + "&max_diff=1", sides + "&by=id", sides + "&rule=round:2", sides, sides + "&where=id%3D4", sides + "&where=id%3D99"}
+	comparisons := []string{sides + "&decimals=2&ignore_column=old", sides + "&max_diff=1", sides + "&by=id", sides + "&rule=round:2", sides, sides + "&where=id%3D4", sides + "&where=id%3D99", "?source=mill.styled&target=mill.restyled&on=LotId"}
 	var facts []string
 	for _, c := range []struct {
 		get           func(string) reply

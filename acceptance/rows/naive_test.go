@@ -40,7 +40,7 @@ func TestAgreesWithNaiveComparer(t *testing.T) {
 				[]string{"a BIGINT", "a HUGEINT"}[seed%2]+", b VARCHAR, c FLOAT, d BIGINT[]", valuesOf(target)))
 			r.Options.Limit = 1000
 			for on, keyWidth := range map[string]int{"a": 1, "a,b": 2, "s.a = t.a AND t.b = s.b AND s.c = t.c": 3, "": naive.Width} {
-				r.Options.On = on
+				r.Options.On, r.Options.NoKey = on, on == ""
 				want := naive.Comparer{Domains: domains, KeyWidth: keyWidth, Limit: r.Options.Limit}.Compare(source, target)
 				if got := naive.OutcomeOf(diff(t, r)); !reflect.DeepEqual(got, want) {
 					t.Errorf("on %q:\n got %+v\nwant %+v", on, got, want)

@@ -29,7 +29,7 @@ func TestPitfallsInTables(t *testing.T) {
 		{"K4 any text is a key", "id", `CREATE TABLE s AS SELECT uuid()::VARCHAR AS id FROM range(1000) UNION ALL VALUES ('walk-in'), ('ñ 2'), ('');
 			CREATE TABLE t AS FROM s`, "1003/1003/0/0", nil},
 		{"K5 every column is the key", "a,b", alike("a VARCHAR, b DOUBLE", "('x',0.5),('y',1.5)", "('y',1.5),('x',0.5),('z',2.5)"), "2/2/0/1", nil},
-		{"K5 there is no key", "", alike("a VARCHAR, b DOUBLE", "('x',0.5),('y',1.5)", "('y',1.5),('x',0.5),('z',2.5)"),
+		{"K5 there is no key", "", alike("a VARCHAR, b DOUBLE", "('x',0.5),('y',1.5)", "('y',1.5),('x',0.5),('x',2.5)"),
 			"2/2/0/1", []string{"multisets", `"on":[]`}},
 		{"K6 decimal keys keep every digit", "id", filled("id DECIMAL(20,1)", "(0.7),(9007199254740993)", "id DECIMAL(22,3)", "(0.700),(9007199254740992)"),
 			"1/1/1/1", []string{`"source_only":[{"id":9007199254740993.0}]`}},

@@ -148,7 +148,7 @@ func TestWhatSurroundsATable(t *testing.T) {
 		{"details.csv", "Exported,2026-01-02\nBy,me\n\n" + table, "line 4", settings{}},
 		{"remarks.csv", "# a, b\n" + strings.ReplaceAll(table, ",", ";"), "line 2", settings{}},
 		{"spaced.csv", "order_id, name, total\n1, \"a\", 2.5\n2, b, 3\n", "a space after each separator", settings{}},
-		{"words.csv", strings.Replace(table, "order_id", "Order ID", 1), "without regard to spaces", settings{}},
+		{"words.csv", strings.Replace(table, "order_id", "Order ID", 1), "", settings{}},
 		{"given.csv", "\"a,b,c,d\n" + table, "", settings{HeaderRow: "2"}},
 		{"sqlcmd.csv", strings.Replace(table, "\n", "\n--,--,--\n", 1) + "\n(2 rows affected)\n", "left out 2 of the lines", settings{SkipRows: "2,-1"}},
 		{"empty.csv", table + ",,\n,,\n", "left out 2", settings{SkipRows: "empty"}},

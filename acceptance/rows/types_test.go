@@ -241,7 +241,7 @@ func TestLeniencyNeverAppliesToKeys(t *testing.T) {
 func TestToleranceNeedsNoKeyWhereItCouldChangeNothing(t *testing.T) {
 	for target, want := range map[string]string{"('oak',2.5),('elm',1)": "2/2/0/0", "('elm',1)": "1/1/1/0"} {
 		r := tables(t, "", alike("tree TEXT, girth DOUBLE", "('elm',1),('oak',2.5)", target))
-		r.Options.Tolerances = []string{"0.1"}
+		r.Options.Tolerances, r.Options.NoKey = []string{"0.1"}, true
 		if result := expect(t, r, want); !result.Complete() || result.Tolerances != nil {
 			t.Errorf("complete: %v, with tolerances %q; want an exact and complete result", result.Complete(), result.Tolerances)
 		}

@@ -57,7 +57,8 @@ var fileWorks = []work{
 	variant("rows/text-key", "t", fewChanged, "--on", "email"),
 	variant("rows/composite-key", "t", fewChanged, "--on", "customer,due,id"),
 	variant("rows/repeated-keys", "t", fewChanged, "--on", "ref"),
-	variant("rows/no-key", "t", fewChanged),
+	variant("rows/found-key", "t", fewChanged),
+	variant("rows/no-key", "t", fewChanged, "--no-key"),
 	{"rows/100-million", func(ctx context.Context, b *bench) error {
 		count := 10 * b.scaled(tenMillion, rowUnit)
 		db, err := b.database(ctx, count, false)
@@ -122,7 +123,7 @@ func variant(name, target, changed string, flags ...string) work {
 		if err != nil {
 			return err
 		}
-		f, err := b.race(ctx, planted(count, changed, len(flags) > 0), b.tableDiff(append([]string{"s", target, "--db", db}, flags...)...))
+		f, err := b.race(ctx, planted(count, changed, !slices.Contains(flags, "--no-key")), b.tableDiff(append([]string{"s", target, "--db", db}, flags...)...))
 		if err == nil {
 			b.atMost("times "+firstRows, f[0].seconds, b.ours[firstRows].seconds, 3)
 		}

@@ -23,8 +23,8 @@ func newDataDiff(c *console) *cobra.Command {
 		Short: "Compare the rows of every table of two databases",
 		Long: `Compare every table of two databases, or folders of data files, without changing either.
 
-Tables pair by name. Rows pair by the key under models in sqlparity.yaml, else by the
-primary key; with neither, whole rows are compared. A table that fails is reported,
+Tables and columns pair by name, in any style. Rows pair by the key under models in
+sqlparity.yaml, else by the primary key, else by one found in the rows. A table that fails is reported,
 the rest go on, and the exit code is not 0. In a pattern, * is any text and ? any one character.
 
 ` + databaseHelp + `

@@ -13,7 +13,7 @@ import (
 // flagGroups are the headings of --help, in order. A flag that none lists comes under the last.
 var flagGroups = []struct{ heading, flags string }{
 	{"Common flags", "on db files demo addr where ignore-column rule tolerance out environment full fail-on-diff json"},
-	{"What to compare", "model state-db query columns map-column decimals schema exclude-schema exclude-item table exclude-table map-schema views " +
+	{"What to compare", "no-key model state-db query columns map-column decimals schema exclude-schema exclude-item table exclude-table map-schema views " +
 		"base include exclude permissions rename map-database var ignore-column-order allow-empty"},
 	{"The script", "target-kind destructive allow preview-alter-column rebuild-tables-in skip-deploy-scripts check-data show-values allow-if-safe write-migration"},
 	{"Output and exit code", "limit by export html markdown junit format explain keep-secrets max-diff fail-on fail-on-destructive fail-on-broken fail-on-conflict allow-incomplete"},

@@ -43,6 +43,7 @@ func (f *rowFlags) perSide(flags *pflag.FlagSet) func(name, usage string, field 
 // register takes the form of a value of --tolerance.
 func (f *rowFlags) register(flags *pflag.FlagSet, tolerance string) {
 	perSide := f.perSide(flags)
+	flags.BoolVar(&f.options.NoKey, "no-key", false, "compare whole rows, and use or look for no key")
 	flags.IntVar(&f.decimals, "decimals", 0, "round numbers to `N` decimal places first (default: exact)")
 	flags.StringArrayVar(&f.options.Tolerances, "tolerance", nil, "let numbers differ by `"+tolerance+"`, or by X% (repeatable)")
 	flags.StringVar(&f.options.By, "by", "", "give counts and sums for each value of a `COLUMN`, or of COLUMN:day, :month or :year")

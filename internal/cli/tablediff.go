@@ -30,7 +30,7 @@ func newTableDiff(c *console) *cobra.Command {
 Each side is a CSV, TSV, Parquet, JSON Lines or Excel file; a Delta table; a folder
 or a quoted pattern, whose files are read as one table; or a table or view in
 a DB given with --db or named in sqlparity.yaml. Rows pair by the key in --on, else
-by the model's key or the primary key; with none, whole rows are compared.
+by the model's key, the primary key, or one found in the rows. With none, whole rows are compared.
 
 ` + databaseHelp,
 		Example: `  # Two files, in any two formats

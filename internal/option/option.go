@@ -58,6 +58,7 @@ const (
 	Method                 Option = "method"
 	Model                  Option = "model"
 	NoHeader               Option = "no_header"
+	NoKey                  Option = "no_key"
 	Normalize              Option = "normalize"
 	Null                   Option = "null"
 	Key                    Option = "on"

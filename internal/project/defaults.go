@@ -62,7 +62,7 @@ func (r *Resolver) configuredModel(name string) (string, bool) {
 // Apply fills in the options that a request left out, and records where each came from.
 func (d Defaults) Apply(o rows.Options) rows.Options {
 	o.Origins = map[option.Option]string{}
-	if strings.TrimSpace(o.On) == "" && len(d.Key) > 0 {
+	if strings.TrimSpace(o.On) == "" && !o.NoKey && len(d.Key) > 0 {
 		if o.On, o.Origins[option.Key] = rows.JoinNames(d.Key, ","), "the key in sqlparity.yaml"; d.keyIsGrain {
 			o.Origins[option.Key] = "the model's grain"
 		}

@@ -16,6 +16,24 @@ var (
 	keyOperator = regexp.MustCompile(`(?i)[=<>!+*/|;]|\s(and|or|is|like)\s`)
 )
 
+// chooseKey returns the key that is given, or else the primary one.
+func (l layout) chooseKey(options Options, ignored []Pair) (key []Pair, primary bool, err error) {
+	if options.NoKey {
+		return nil, false, nil
+	}
+	if strings.TrimSpace(options.On) == "" {
+		key = l.primaryKey(ignored)
+		return key, key != nil, nil
+	}
+	key, err = l.parseKey(options.subject(option.Key), options.On)
+	for _, part := range key {
+		if slices.Contains(ignored, part) {
+			return nil, false, fault.New(fault.KeyInvalid, "%q is both in the key and ignored; take it out of %s or %s", l.name(part), option.Key, option.IgnoreColumn)
+		}
+	}
+	return key, false, err
+}
+
 // parseKey reads a key. It is never run as SQL: only the names are taken from it.
 func (l layout) parseKey(subject any, on string) ([]Pair, error) {
 	on = strings.TrimSpace(on)
@@ -76,4 +94,21 @@ func (l layout) primaryKey(ignored []Pair) []Pair {
 		}
 	}
 	return nil
+}
+
+// unpairedPrimaryKey says how to pair a column of a primary key that the other side has under another name.
+func (l layout) unpairedPrimaryKey() (hint []fault.Message) {
+	var alone [2][]string
+	for _, slot := range l.slots {
+		for side, table := range l.tables {
+			if slot.Of(1-side) == none && slices.Contains(table.PrimaryKey, table.Columns[slot.Of(side)].Name) {
+				alone[side] = append(alone[side], table.Columns[slot.Of(side)].Name)
+			}
+		}
+	}
+	if len(alone[0]) == 0 || len(alone[1]) == 0 {
+		return nil
+	}
+	return []fault.Message{fault.Text("the primary keys do not pair by name: %s has %s, and %s has %s; if they are the same, pair them with %s %s",
+		l.tables[0].Label, JoinNames(alone[0], ", "), l.tables[1].Label, JoinNames(alone[1], ", "), option.MapColumn, shellWord(QuoteName(alone[0][0])+"="+QuoteName(alone[1][0])))}
 }

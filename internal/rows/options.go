@@ -15,8 +15,10 @@ const maxDecimals = 400
 
 // Options steer a comparison. Names are as the user typed them.
 type Options struct {
-	// On is "id", "a,b" or "s.a = t.b AND ...". Empty asks for the primary key.
-	On    string
+	// On is "id", "a,b" or "s.a = t.b AND ...". Empty asks for the primary key, or else one found in the rows.
+	On string
+	// NoKey compares whole rows, whatever key there is.
+	NoKey bool
 	Where string
 	// SideWhere holds conditions that replace Where for the source and for the target.
 	SideWhere [2]string
@@ -88,6 +90,9 @@ const (
 func (o Options) Validate() error {
 	if o.Limit < 0 {
 		return fault.New(fault.Usage, "%s is %d; give 0 or more", option.Limit, o.Limit)
+	}
+	if o.NoKey && strings.TrimSpace(o.On) != "" {
+		return fault.New(fault.Usage, "%s and %s exclude each other; give one", option.Key, option.NoKey)
 	}
 	if o.Decimals != nil && (*o.Decimals < 0 || *o.Decimals > maxDecimals) {
 		return fault.New(fault.Usage, "%s is %d; give 0 to %d", option.Decimals, *o.Decimals, maxDecimals)

@@ -3,7 +3,6 @@ package rows
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/dustin/go-humanize"
 
@@ -20,8 +19,7 @@ func (p Pair) Of(side int) int { return [2]int{p.Source, p.Target}[side] }
 // MaxColumns is as many as MySQL allows. DuckDB cannot sort a pair of rows of twice as many.
 const MaxColumns = 4096
 
-// PairColumns pairs columns as mappings say, then by exact name, then by name
-// in any case, then by a heading's words. The pairs are in the source's order.
+// PairColumns pairs columns as mappings say, and then by each of the Spellings. The pairs are in the source's order.
 func PairColumns(source, target Table, mappings []string) ([]Pair, error) {
 	for _, table := range []Table{source, target} {
 		if len(table.Columns) > MaxColumns {
@@ -49,16 +47,11 @@ func PairColumns(source, target Table, mappings []string) ([]Pair, error) {
 		}
 		take(pair.Source, pair.Target)
 	}
-	ways := []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold}
-	if source.Headed || target.Headed {
-		ways = append(ways, sameWords)
-	}
-	for _, same := range ways {
-		for s := range source.Columns {
-			for t := 0; t < len(target.Columns) && !sourceTaken[s]; t++ {
-				if !targetTaken[t] && same(source.Columns[s].Name, target.Columns[t].Name) {
-					take(s, t)
-				}
+	for _, spell := range Spellings {
+		targets := freeColumns(target, targetTaken, spell)
+		for name, sources := range freeColumns(source, sourceTaken, spell) {
+			if len(sources) == 1 && len(targets[name]) == 1 {
+				take(sources[0], targets[name][0])
 			}
 		}
 	}
@@ -66,13 +59,16 @@ func PairColumns(source, target Table, mappings []string) ([]Pair, error) {
 	return pairs, nil
 }
 
-// sameWords reports whether a heading such as "Order ID" spells a name such as order_id or OrderId.
-func sameWords(a, b string) bool {
-	if !strings.ContainsFunc(a, unicode.IsSpace) && !strings.ContainsFunc(b, unicode.IsSpace) {
-		return false
+// freeColumns groups the columns that have no partner yet by a spelling of their names.
+func freeColumns(table Table, taken []bool, spell func(string) string) map[string][]int {
+	free := map[string][]int{}
+	for i, column := range table.Columns {
+		if !taken[i] {
+			name := spell(column.Name)
+			free[name] = append(free[name], i)
+		}
 	}
-	joined := func(name string) string { return strings.ReplaceAll(strings.Join(strings.Fields(name), ""), "_", "") }
-	return strings.EqualFold(joined(a), joined(b))
+	return free
 }
 
 // layout is how the columns of two tables line up.
@@ -107,4 +103,20 @@ func (l layout) name(slot Pair) string {
 		return l.tables[1].Columns[slot.Target].Name
 	}
 	return l.tables[0].Columns[slot.Source].Name
+}
+
+// SuggestRename tells of two columns that may be one.
+func (r *Result) SuggestRename(pair Pair) {
+	source, target := r.Source.Columns[pair.Source].Name, r.Target.Columns[pair.Target].Name
+	r.SuggestedRenames = append(r.SuggestedRenames, pair)
+	r.Warn("column %q may have been renamed to %q, since their values agree in a sample; to compare them, give %s %s",
+		source, target, option.MapColumn, shellWord(QuoteName(source)+"="+QuoteName(target)))
+}
+
+// shellWord can be pasted into a command.
+func shellWord(text string) string {
+	if !strings.Contains(text, `"`) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

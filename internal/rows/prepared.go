@@ -40,7 +40,7 @@ func Prepare(types TypeRules, tables [2]Table, options Options) (*Prepared, erro
 		return nil, err
 	}
 	p := &Prepared{Tables: tables, Options: options, Keys: slices.Clone(scope.key), scope: scope, types: types, Result: &Result{
-		Key: scope.key, KeyIsPrimary: scope.keyIsPrimary, Decimals: options.Decimals, Tolerances: options.Tolerances, Rules: scope.rules.applied, MaxDiff: options.MaxDiff, Method: InPlace,
+		Key: scope.key, KeyIsPrimary: scope.keyIsPrimary, NoKey: options.NoKey, Decimals: options.Decimals, Tolerances: options.Tolerances, Rules: scope.rules.applied, MaxDiff: options.MaxDiff, Method: InPlace,
 	}}
 	for i, table := range tables {
 		*p.Sides()[i] = Side{Name: table.Name, Label: table.Label, Engine: table.Engine, Columns: table.Columns, Where: options.Condition(i).Text}
@@ -48,7 +48,8 @@ func Prepare(types TypeRules, tables [2]Table, options Options) (*Prepared, erro
 	}
 	for _, part := range p.Key {
 		if obstacle := p.obstacle(part); obstacle != "" {
-			return nil, fault.New(fault.KeyInvalid, "rows cannot be paired by %q: %s; choose another key with %s", scope.name(part), obstacle, option.Key)
+			return nil, fault.New(fault.KeyInvalid, "rows cannot be paired by %q: %s; choose another key with %s, convert it in %s, or give %s",
+				scope.name(part), obstacle, option.Key, option.Query.For(Roles[0]), option.NoKey)
 		}
 	}
 	p.sortColumns()
@@ -85,10 +86,8 @@ func (p *Prepared) addShared(pair Pair) {
 	if retyped(source, target, p.AcrossEngines()) && !rules.bridges(source, target) {
 		p.Retyped = append(p.Retyped, pair)
 	}
-	if source.Name != target.Name && strings.EqualFold(source.Name, target.Name) {
-		p.Warn("column %q is spelled %q in %s; names pair without regard to case", source.Name, target.Name, p.Target.Label)
-	} else if source.Name != target.Name && sameWords(source.Name, target.Name) {
-		p.Warn("column %q is spelled %q in %s; a file's headings pair without regard to spaces", source.Name, target.Name, p.Target.Label)
+	if source.Name != target.Name && Unstyled(source.Name) == Unstyled(target.Name) {
+		p.Restyled = append(p.Restyled, pair)
 	}
 	if zonedOnOneSide(source, target) && rules.Zone == nil {
 		p.Warn("column %q has a time zone on one side only; the other side was taken to be in UTC", source.Name)
@@ -141,7 +140,7 @@ func (p *Prepared) obstacle(pair Pair) string {
 
 func (p *Prepared) findChangedIn() error {
 	name := p.Options.ChangedIn
-	if name == "" {
+	if name == "" || p.SeeksKey() {
 		return nil
 	}
 	slot, found := p.scope.find(name)
@@ -185,15 +184,20 @@ func (p *Prepared) Aliases(side int) (aliases []Alias) {
 func (p *Prepared) Conclude() (*Result, error) {
 	switch {
 	case p.Key != nil:
+	case p.Options.ChangedIn != "":
+		return nil, fault.New(fault.Usage, "%s needs a key, without which no row counts as changed; add %s", option.ChangedIn, option.Key)
 	case p.Source.OnlyRows > 0 && p.Target.OnlyRows > 0 && slices.ContainsFunc(p.Keys, p.Tolerates):
 		return nil, p.needsKey()
 	case p.Compared == nil:
 		p.Warn("no rows were compared, since the sides have no comparable column in common; pair columns with %s", option.MapColumn)
-	default:
+	case !p.NoKey:
 		p.Warn("there is no key, so whole rows were compared as multisets and a changed row counts once on each side; give a key with %s", option.Key)
 	}
 	if p.Key == nil {
 		p.Tolerances = nil
+	}
+	if p.SeeksKey() || p.KeyIsFound {
+		p.Warnings = append(p.Warnings, p.scope.unpairedPrimaryKey()...)
 	}
 	key := "the key"
 	if slices.ContainsFunc(p.Key, func(part Pair) bool { return p.NumericMatch(part) != NumericMatch{} }) {

@@ -41,6 +41,12 @@ type Result struct {
 	OneTable bool
 	// KeyIsPrimary is set when the key came from a table's primary key.
 	KeyIsPrimary bool
+	// KeyIsFound is set when it was found in the rows, and NoKey when whole rows were asked for.
+	KeyIsFound, NoKey bool
+	// Restyled lists the columns whose names differ in case or style.
+	Restyled []Pair
+	// SuggestedRenames lists columns, each on one side only, whose values agree in a sample.
+	SuggestedRenames []Pair
 	// Compared lists the shared columns that were compared, in the source's order.
 	Compared []ComparedColumn
 	// Retyped lists the shared columns whose declared types differ.

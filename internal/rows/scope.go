@@ -2,9 +2,7 @@ package rows
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/option"
 )
 
@@ -15,6 +13,8 @@ type scope struct {
 	keyIsPrimary bool
 	ignored      map[Pair]bool
 	rules        *columnRules
+	// excluded are the ignored columns that the user named, and so wants in no key that is found.
+	excluded []Pair
 }
 
 func newScope(tables [2]Table, options Options) (s scope, err error) {
@@ -25,16 +25,8 @@ func newScope(tables [2]Table, options Options) (s scope, err error) {
 	if err != nil {
 		return s, err
 	}
-	if strings.TrimSpace(options.On) == "" {
-		s.key = s.primaryKey(ignored)
-		s.keyIsPrimary = s.key != nil
-	} else if s.key, err = s.parseKey(options.subject(option.Key), options.On); err != nil {
+	if s.key, s.keyIsPrimary, err = s.chooseKey(options, ignored); err != nil {
 		return s, err
-	}
-	for _, part := range s.key {
-		if slices.Contains(ignored, part) {
-			return s, fault.New(fault.KeyInvalid, "%q is both in the key and ignored; take it out of %s or %s", s.name(part), option.Key, option.IgnoreColumn)
-		}
 	}
 	kept, err := s.findAll(option.Columns, options.Columns...)
 	if err != nil {
@@ -45,7 +37,11 @@ func newScope(tables [2]Table, options Options) (s scope, err error) {
 		named := func(side int) bool {
 			return options.Ignoring != nil && slot.Of(side) != none && options.Ignoring(tables[side].Columns[slot.Of(side)].Name)
 		}
-		unwanted := named(0) || named(1) || kept != nil && !slices.Contains(kept, slot)
+		excluded := named(0) || named(1) || slices.Contains(ignored, slot)
+		if excluded {
+			s.excluded = append(s.excluded, slot)
+		}
+		unwanted := excluded || kept != nil && !slices.Contains(kept, slot)
 		s.ignored[slot] = slices.Contains(ignored, slot) || unwanted && !slices.ContainsFunc(s.key, slot.overlaps)
 	}
 	s.rules, err = newColumnRules(s.layout, s.key, options)

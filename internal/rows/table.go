@@ -72,8 +72,6 @@ type Table struct {
 	Relation   string
 	Columns    []Column
 	PrimaryKey []string
-	// Headed is set if the names are the headings of a file, which people write with spaces.
-	Headed bool
 	// Naming, if set, says how a file's names were guessed, for a user who names a column that it lacks.
 	Naming *fault.Message
 	// Exports is set if the engine writes values to text files in its own way.

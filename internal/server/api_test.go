@@ -33,7 +33,8 @@ CREATE VIEW odd AS SELECT 9 AS id, 12345678901234567890.123::DECIMAL(38,3) AS wi
 		"row_diff.processed_sample_data.target_only", `[{"id":9,"wide":12345678901234567890.123,"ratio":"NaN","raw":"\\xFF"}]`)
 	c.diff("old", "new", "limit", "0", "decimals", "0").counts("2/1/1/1").has("row_diff.decimals", "0", "row_diff.s_sample.id", "{}")
 	c.diff("old", "new", "tolerance", "", "tolerance", "price=0.5", "where", "id < 3").has("identical", "true")
-	c.diff("new", "new").holds("give a key with `on`")
+	c.diff("new", "new").holds(`"on":[["id","id"]]`, `"key_origin":"found"`)
+	c.diff("new", "new", "no_key", "true").holds(`"on":[]`, `"key_origin":"none"`)
 
 	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
 		t.Error("the database's bytes changed")

@@ -17,7 +17,7 @@ import (
 type Comparison struct {
 	Source        string   `query:"source" required:"true" doc:"A table, a data file, or with a model an environment"`
 	Target        string   `query:"target" required:"true" doc:"A table, a data file, or with a model an environment"`
-	On            string   `query:"on" doc:"The key: id, a,b or s.a = t.b AND s.c = t.d. By default the model's key or the primary key"`
+	On            string   `query:"on" doc:"The key: id, a,b or s.a = t.b AND s.c = t.d. By default the model's key, the primary key, or one found in the rows"`
 	Model         string   `query:"model_or_snapshot" doc:"A model's name, a selector that matches one model, or a snapshot's identifier"`
 	Where         string   `query:"where" doc:"One boolean expression over the columns, applied to each side"`
 	SourceWhere   string   `query:"source_where" doc:"Replaces where for the source, whose SQL may be another dialect"`
@@ -31,6 +31,7 @@ type Comparison struct {
 
 // RowParameters are those that a table diff and a data diff share.
 type RowParameters struct {
+	NoKey      bool     `query:"no_key" doc:"Compare whole rows, and use or look for no key"`
 	Tolerances []string `query:"tolerance,explode" doc:"X, X%, COLUMN=X or COLUMN=X%: how far numbers may differ"`
 	Decimals   optional `query:"decimals" doc:"Round numbers to this many places first"`
 	MaxDiff    string   `query:"max_diff" doc:"N or N%: the rows of a table that may differ, for within_max_diff"`
@@ -64,7 +65,7 @@ func (s *Server) request(c *Comparison) (sqlparity.TableRequest, error) {
 
 func (s *Server) rowOptions(c *RowParameters) (sqlparity.RowOptions, error) {
 	most := s.options.Limits.Sample
-	options := sqlparity.RowOptions{Method: rows.Method(c.Method), AsText: c.AsText, By: c.By, Limit: min(rows.DefaultLimit, most), Rules: c.Rules, Tolerances: c.Tolerances, MaxDiff: rows.MaxDiff(c.MaxDiff)}
+	options := sqlparity.RowOptions{Method: rows.Method(c.Method), AsText: c.AsText, NoKey: c.NoKey, By: c.By, Limit: min(rows.DefaultLimit, most), Rules: c.Rules, Tolerances: c.Tolerances, MaxDiff: rows.MaxDiff(c.MaxDiff)}
 	if c.Limit.given {
 		options.Limit = c.Limit.Value
 	} else if !s.options.SQLMeshCompat {

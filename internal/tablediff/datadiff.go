@@ -71,6 +71,7 @@ func PrepareData(ctx context.Context, session *workspace.Session, request DataRe
 	for i, pair := range d.pairs {
 		outcome := &d.result.Tables[i]
 		outcome.Source, outcome.Target = pair[0].String(), pair[1].String()
+		outcome.Renamed = !pair.oneSided() && pair[0].Name != pair[1].Name
 		d.models.describe(outcome, pair, d.workspace.Session())
 	}
 	d.Export, err = planExport(request, namesOfTables(d.result.Tables))

@@ -29,8 +29,10 @@ type DataResult struct {
 type TableOutcome struct {
 	// Source and Target are its names there, or empty.
 	Source, Target string
-	Result         *rows.Result
-	Error          *fault.Error
+	// Renamed is set if they differ in more than the schema.
+	Renamed bool
+	Result  *rows.Result
+	Error   *fault.Error
 	// Export is the file with its differing rows, if it has one of its own.
 	Export string
 	// Model is set for the table of a project's model.

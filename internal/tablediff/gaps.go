@@ -70,7 +70,7 @@ func (s Selection) schemasOf(set *workspace.TableSet, side int) (names []string)
 		name, before := rows.SplitNames(text)[0], len(names)
 		other := mapped[1-side][strings.ToLower(name)]
 		for _, t := range set.Tables {
-			if (strings.EqualFold(t.Schema, name) || strings.EqualFold(t.Schema, other)) && !slices.Contains(names[before:], t.Schema) {
+			if (rows.Unstyled(t.Schema) == rows.Unstyled(name) || strings.EqualFold(t.Schema, other)) && !slices.Contains(names[before:], t.Schema) {
 				names = append(names, t.Schema)
 			}
 		}

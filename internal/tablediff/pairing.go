@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
@@ -22,31 +23,37 @@ func (p tablePair) all(test func(*workspace.Table) bool) bool {
 // pairingKey is equal for tables that may pair. A mapped schema goes by the source's name for it.
 type pairingKey struct{ mapping, schema, name string }
 
-// byKey groups a side's tables for one pass of pairTables.
-func byKey(tables []*workspace.Table, pass, side int, mapped map[string]string) map[pairingKey][]*workspace.Table {
+// pass is one way in which names may match: by one of rows.Spellings, and in any schema or else in the two default ones.
+type pass struct {
+	spelling       int
+	defaultSchemas bool
+}
+
+var passes = []pass{{0, false}, {1, false}, {0, true}, {1, true}, {2, false}, {2, true}}
+
+// byKey groups a side's tables for one pass.
+func byKey(tables []*workspace.Table, pass pass, side int, mapped map[string]string) map[pairingKey][]*workspace.Table {
 	found := map[pairingKey][]*workspace.Table{}
 	for _, t := range tables {
-		k, lower := pairingKey{schema: t.Schema, name: t.Name}, strings.ToLower(t.Schema)
+		spell := rows.Spellings[pass.spelling]
+		k, lower := pairingKey{schema: spell(t.Schema), name: spell(t.Name)}, strings.ToLower(t.Schema)
 		if other := mapped[lower]; other != "" {
 			k.mapping, k.schema = [2]string{lower, other}[side], ""
 		}
-		if pass%2 == 1 {
-			k.schema, k.name = strings.ToLower(k.schema), strings.ToLower(k.name)
-		}
-		if pass > 1 {
+		if pass.defaultSchemas {
 			k.schema = ""
 		}
-		if pass < 2 || t.InDefaultSchema() {
+		if !pass.defaultSchemas || t.InDefaultSchema() {
 			found[k] = append(found[k], t)
 		}
 	}
 	return found
 }
 
-// pairTables pairs by exact name, then in any case, and last the tables of the two default schemas, such as public and dbo.
+// pairTables pairs by exact name, then in any case, and last in any style. The two default schemas pair too, such as public and dbo.
 func pairTables(sets [2]*workspace.TableSet, mapped [2]map[string]string) (pairs []tablePair) {
 	left := [2][]*workspace.Table{slices.Clone(sets[0].Tables), slices.Clone(sets[1].Tables)}
-	for pass := range 4 {
+	for _, pass := range passes {
 		found := [2]map[pairingKey][]*workspace.Table{byKey(left[0], pass, 0, mapped[0]), byKey(left[1], pass, 1, mapped[1])}
 		taken := map[*workspace.Table]bool{}
 		for k, sources := range found[0] {
@@ -71,7 +78,7 @@ func pairTables(sets [2]*workspace.TableSet, mapped [2]map[string]string) (pairs
 
 // namesOf lists what a pattern may call a pair. A table on one side also answers to the schema
 // that it would have on the other, or else choosing that schema would hide that it is missing.
-func namesOf(pair tablePair, defaults [2][]string, mapped [2]map[string]string) (names []schema.Name) {
+func namesOf(pair tablePair, defaults [2][]string, styled map[string][]string, mapped [2]map[string]string) (names []schema.Name) {
 	for side, table := range pair {
 		if table == nil {
 			continue
@@ -88,6 +95,9 @@ func namesOf(pair tablePair, defaults [2][]string, mapped [2]map[string]string) 
 			schemas = append([]string{table.Schema}, defaults[1-side]...)
 		default:
 			schemas = []string{table.Schema}
+			if pair.oneSided() {
+				schemas = styled[rows.Unstyled(table.Schema)]
+			}
 		}
 		for _, name := range schemas {
 			names = append(names, schema.Name{Schema: name, Name: table.Name})
@@ -108,4 +118,15 @@ func defaultSchemas(set *workspace.TableSet) (names []string) {
 		}
 	}
 	return names
+}
+
+// styledSchemas lists the spellings that the sides have for each schema.
+func styledSchemas(sets [2]*workspace.TableSet) map[string][]string {
+	styled := map[string][]string{}
+	for _, table := range slices.Concat(sets[0].Tables, sets[1].Tables) {
+		if name := rows.Unstyled(table.Schema); !slices.Contains(styled[name], table.Schema) {
+			styled[name] = append(styled[name], table.Schema)
+		}
+	}
+	return styled
 }

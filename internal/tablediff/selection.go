@@ -101,10 +101,11 @@ func (s Selection) inScope(sets [2]*workspace.TableSet) (chosen []tablePair, err
 		}
 	}
 	defaults := [2][]string{defaultSchemas(sets[0]), defaultSchemas(sets[1])}
+	styled := styledSchemas(sets)
 	including, excluding := s.options()
 	used := map[[2]string]bool{}
 	for _, pair := range pairTables(sets, mapped) {
-		names := namesOf(pair, defaults, mapped)
+		names := namesOf(pair, defaults, styled, mapped)
 		matches := func(given patternOption) (matched bool) {
 			for _, text := range given.texts {
 				if matchesAny(given.read(text), names) {

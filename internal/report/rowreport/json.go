@@ -29,6 +29,7 @@ type TableDiffBody struct {
 	RowsFetched   int64       `json:"rows_fetched" doc:"Rows read out of servers and SQLite, samples included"`
 	Warnings      []string    `json:"warnings"`
 	ImpactBody
+	Pairing
 
 	Causes        []CauseBody `json:"causes" doc:"Why rows differ, largest first"`
 	CausesSampled bool        `json:"causes_sampled" doc:"The causes count only a sample of the differing rows"`
@@ -71,7 +72,7 @@ type RowDiff struct {
 // NewTableDiffBody describes r.
 func NewTableDiffBody(r *rows.Result) TableDiffBody {
 	body := TableDiffBody{
-		SchemaDiff: schemaDiffJSON(r), RowDiff: jsonResult{r, valueJSON, rows.ChangedRow.Differs}.rowDiff(), On: keyNames(r),
+		SchemaDiff: schemaDiffJSON(r), RowDiff: jsonResult{r, valueJSON, rows.ChangedRow.Differs}.rowDiff(), On: keyNames(r), Pairing: newPairing(r),
 		Identical: r.Identical(), Complete: r.Complete(), Method: r.Method, RowsFetched: r.Source.Fetched + r.Target.Fetched,
 		ImpactBody:  newImpactBody(r),
 		NotCompared: []string{}, Rules: append([]string{}, r.Rules...), Gaps: fault.Strings(r.Gaps), Warnings: fault.Strings(r.Warnings),
@@ -86,9 +87,11 @@ func NewTableDiffBody(r *rows.Result) TableDiffBody {
 	return body
 }
 
-func keyNames(r *rows.Result) [][2]string {
-	names := make([][2]string, len(r.Key))
-	for i, part := range r.Key {
+func keyNames(r *rows.Result) [][2]string { return pairNames(r, r.Key) }
+
+func pairNames(r *rows.Result, pairs []rows.Pair) [][2]string {
+	names := make([][2]string, len(pairs))
+	for i, part := range pairs {
 		names[i] = [2]string{r.Source.Columns[part.Source].Name, r.Target.Columns[part.Target].Name}
 	}
 	return names
@@ -328,6 +331,8 @@ type DataDiffBody struct {
 	// Summary counts the tables of each status.
 	Summary report.Object   `json:"summary"`
 	Tables  []DataTableBody `json:"tables"`
+	// PairedTables are those whose names differ, as the source's and the target's.
+	PairedTables [][2]string `json:"paired_tables"`
 	// Gaps tell of tables that may have been passed over.
 	Gaps        []string `json:"gaps"`
 	Unfiltered  []string `json:"unfiltered" doc:"The tables that lack a column of the filter, and were compared whole"`
@@ -358,7 +363,7 @@ func NewDataDiffBody(d *tablediff.DataResult) DataDiffBody {
 	body := DataDiffBody{
 		Source: d.Source, Target: d.Target, Identical: d.Complete() && !d.Differs(), Complete: d.Complete(),
 		Rules:  append([]string{}, dataSummary{d}.rules()...),
-		Tables: []DataTableBody{}, Unfiltered: []string{}, Gaps: append([]string{}, d.Gaps...), VisibleOnly: d.VisibleOnly, Warnings: append([]string{}, d.Warnings...),
+		Tables: []DataTableBody{}, PairedTables: dataSummary{d}.pairedTables(), Unfiltered: []string{}, Gaps: append([]string{}, d.Gaps...), VisibleOnly: d.VisibleOnly, Warnings: append([]string{}, d.Warnings...),
 	}
 	for _, status := range statusOrder {
 		body.Summary.Add(string(status), d.Count(status))

@@ -36,7 +36,7 @@ type SQLMeshSchemaDiff struct {
 // NewSQLMeshBody describes r. That form has no place for a warning, so a result
 // which would pass for more than it shows is an error.
 func NewSQLMeshBody(r *rows.Result) (*SQLMeshBody, error) {
-	if r.Key == nil {
+	if r.Key == nil || r.KeyIsFound {
 		return nil, fault.New(fault.KeyInvalid, "there is no key to pair rows by; give one with %s", option.Key)
 	}
 	// Counts of 0 show by themselves that nothing was compared.

@@ -51,7 +51,7 @@ func rulesSentence(before string, rules []string) string {
 
 // scopeSentences say what the verdict covers.
 func (t tableSummary) scopeSentences() []string {
-	scope := append(t.maxDiffSentence(), t.pairing())
+	scope := append(t.maxDiffSentence(), t.pairingSentences()...)
 	for _, side := range t.Sides() {
 		if t.Source.Where != t.Target.Where && side.Where != "" {
 			scope = append(scope, "Only rows of "+side.Label+" where "+side.Where)
@@ -88,26 +88,6 @@ func (t tableSummary) unfilteredSentence() []string {
 		return nil
 	}
 	return []string{"The filter was not applied, for lack of " + strings.Join(t.Unfiltered, ", ") + "."}
-}
-
-func (t tableSummary) pairing() string {
-	var names []string
-	for _, part := range t.Key {
-		source, target := t.Source.Columns[part.Source].Name, t.Target.Columns[part.Target].Name
-		if !strings.EqualFold(source, target) {
-			source += " = " + target
-		}
-		names = append(names, source)
-	}
-	switch {
-	case t.KeyIsPrimary:
-		return "Rows are paired by the primary key, " + strings.Join(names, ", ") + "."
-	case names != nil:
-		return "Rows are paired by " + strings.Join(names, ", ") + "."
-	case t.Compared == nil:
-		return "No column can be compared, so no rows are paired."
-	}
-	return "There is no key, so whole rows are compared as multisets."
 }
 
 func (t tableSummary) numericMatchSentences() (sentences []string) {
@@ -270,6 +250,7 @@ func (d dataSummary) scope() (sentences []string) {
 	if d.VisibleOnly && (d.Differs() || !d.Complete()) {
 		sentences = append(sentences, "This covers the tables this login can see.")
 	}
+	sentences = append(sentences, d.pairingSentences()...)
 	_, engines := d.bySentence(func(r *rows.Result) []string { return tableSummary{r}.enginesSentence() })
 	tables, rules := d.bySentence(func(r *rows.Result) []string {
 		t := tableSummary{r}

@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+	"github.com/sqlparity/sqlparity/internal/rows/discover"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/rows/remote"
 	"github.com/sqlparity/sqlparity/internal/rows/usersql"
@@ -27,12 +29,15 @@ func Run(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows.
 	files := [2]datafile.File{inputs[0].Local.File, inputs[1].Local.File}
 	checkFiles := datafile.Watch(files)
 	var done *rows.Prepared
+	var unfiltered []string
 	c, err := open(ctx, embedded, inputs, options, false)
 	if err == nil {
-		err = c.tryMethods(func(method rows.Method) (err error) {
-			done, err = c.Run(ctx, method)
-			return err
-		})
+		unfiltered = c.prepared.Unfiltered
+		done, err = c.runByBestKey(ctx)
+	}
+	if err == nil {
+		done.Unfiltered = unfiltered
+		err = c.suggestRenames(ctx, done)
 	}
 	diff := &Diff{Prepared: done, unchanged: func() error { return cmp.Or(checkFiles(), embedded.checkUnchanged()) }}
 	if err == nil {
@@ -70,7 +75,9 @@ func Explain(ctx context.Context, embedded *Embedded, inputs [2]Input, options r
 	if err != nil {
 		return nil, err
 	}
-	c.annotate(c.prepared.Result)
+	if c.annotate(c.prepared.Result); discover.NewKeys(c.prepared).Any() {
+		c.prepared.Warn("a run looks for a key first, and compares whole rows as shown only if it finds none; give one with %s to see its SQL", option.Key)
+	}
 	return &rows.Explanation{Method: c.prepared.Method, Statements: statements, Warnings: slices.Concat(c.prepared.Gaps, c.prepared.Warnings)}, nil
 }
 
@@ -101,13 +108,13 @@ func open(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows
 		return nil, err
 	}
 	options = c.prepared.Options
-	if inputs[0].Remote == nil && inputs[1].Remote == nil {
-		c.runner, c.methods = &localRunner{engine: embedded.engine, prepared: c.prepared}, []rows.Method{rows.InPlace}
-		return c, nil
-	}
 	across := &remote.Comparison{Options: options, Prepared: c.prepared, Embedded: job, Dialect: duckdb.Dialect, Untrusted: embedded.Confined}
 	for i, input := range inputs {
 		across.Sides[i] = cmp.Or(input.Remote, remote.Local(tables[i], rows.Roles[i]))
+	}
+	if inputs[0].Remote == nil && inputs[1].Remote == nil {
+		c.runner, c.methods = &localRunner{engine: embedded.engine, prepared: c.prepared, sides: across}, []rows.Method{rows.InPlace}
+		return c, nil
 	}
 	if err := across.Filter(ctx, explaining); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/discover"
 	"github.com/sqlparity/sqlparity/internal/rows/local"
 	"github.com/sqlparity/sqlparity/internal/rows/remote"
 )
@@ -24,6 +25,8 @@ type comparison struct {
 type runner interface {
 	Run(ctx context.Context, method rows.Method) (*rows.Prepared, error)
 	Explain(ctx context.Context, method rows.Method) ([]rows.Statement, error)
+	Restart(prepared *rows.Prepared)
+	Heads(ctx context.Context, columns [2][]int, sorted int) ([2]discover.Sample, error)
 	// OneTable reports whether both sides name the same rows.
 	OneTable() bool
 	Annotate(result *rows.Result)
@@ -73,6 +76,17 @@ type localRunner struct {
 	engine   local.Engine
 	prepared *rows.Prepared
 	find     local.Finder
+	// sides are sampled as those on servers are.
+	sides *remote.Comparison
+}
+
+func (l *localRunner) Restart(prepared *rows.Prepared) { l.prepared = prepared }
+
+func (l *localRunner) Heads(ctx context.Context, columns [2][]int, sorted int) (none [2]discover.Sample, _ error) {
+	if err := l.sides.Filter(ctx, false); err != nil {
+		return none, err
+	}
+	return l.sides.Heads(ctx, columns, sorted)
 }
 
 func (l *localRunner) Run(ctx context.Context, _ rows.Method) (_ *rows.Prepared, err error) {

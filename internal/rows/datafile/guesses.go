@@ -28,15 +28,12 @@ func NamesIn(options ...string) (names []string) {
 
 // countNamed counts the texts that are among names, however they are spaced and cased.
 func countNamed(texts, names []string) (count int) {
-	fold := func(name string) string {
-		return strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(name, "_", " ")), ""))
-	}
 	known := map[string]bool{}
 	for _, name := range names {
-		known[fold(name)] = fold(name) != ""
+		known[rows.Unstyled(name)] = rows.Unstyled(name) != ""
 	}
 	for _, text := range texts {
-		if known[fold(text)] {
+		if known[rows.Unstyled(text)] {
 			count++
 		}
 	}

@@ -39,7 +39,7 @@ func forBoth(step func(side int) error) error {
 
 // Table describes a side by its spool. Its columns have no types until TypeSides gives them theirs.
 func (s *Spool) Table(name, label string) rows.Table {
-	return rows.Table{Name: name, Label: label, Headed: true, Columns: s.columns()}
+	return rows.Table{Name: name, Label: label, Columns: s.columns()}
 }
 
 func (s *Spool) columns() (columns []rows.Column) {

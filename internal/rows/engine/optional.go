@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
@@ -78,3 +79,16 @@ const (
 	// PartlyVisible is that of a login whose permissions do not cover the schema.
 	PartlyVisible
 )
+
+// Limiter is a Hasher whose engine has no LIMIT.
+type Limiter interface {
+	First(count int, rest string) string
+}
+
+// First is a query for the first rows of another, of which rest is all that follows SELECT.
+func First(h Hasher, count int, rest string) string {
+	if limiter, ok := h.(Limiter); ok {
+		return limiter.First(count, rest)
+	}
+	return fmt.Sprintf("SELECT %s LIMIT %d", rest, count)
+}

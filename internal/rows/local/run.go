@@ -110,6 +110,9 @@ func (r *run) countKeys(ctx context.Context) (err error) {
 	}
 	r.Pairs = r.Source.Rows - r.Source.OnlyRows
 	p.fullKeys = r.Key != nil && len(sorts) > 0 && r.Source.NullKeyRows+r.Target.NullKeyRows == 0
+	if err == nil && r.KeyIsFound && !r.KeyHolds(r.dropped) {
+		return rows.ErrFalseKey
+	}
 	return err
 }
 

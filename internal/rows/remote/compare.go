@@ -81,6 +81,11 @@ func (c *Comparison) Run(ctx context.Context, method rows.Method) (*rows.Prepare
 	return map[rows.Method]func(context.Context) (*rows.Prepared, error){rows.InPlace: c.inPlace, rows.Checksum: c.checksum, rows.Stream: c.stream}[method](ctx)
 }
 
+// Restart forgets an earlier run, for one by another key.
+func (c *Comparison) Restart(prepared *rows.Prepared) {
+	c.Prepared, c.Options, c.warnings = prepared, prepared.Options, nil
+}
+
 // Together reports whether the source's session can read the target.
 func (c *Comparison) Together() bool {
 	source, target := c.Sides[0], c.Sides[1]

@@ -144,6 +144,7 @@ func (p pair) testEveryKind(t *testing.T) {
 	}
 	r := p.request(s.create(t, p[0], 0), s.create(t, p[1], 1), "id")
 	for _, r.Options.On = range []string{"id", ""} {
+		r.Options.NoKey = r.Options.On == ""
 		p.byEveryMethodThatCan(t, r, func(result *rows.Result) {
 			CheckCounts(t, result, fmt.Sprintf("%d/%[1]d/0/0", s.height()))
 			checkMatches(t, result, nil)
@@ -151,7 +152,7 @@ func (p pair) testEveryKind(t *testing.T) {
 	}
 
 	// A value looks the same by every method.
-	r.Options.On, r.Options.Limit, r.Target.Where = "id", s.height(), "id < 0"
+	r.Options.On, r.Options.NoKey, r.Options.Limit, r.Target.Where = "id", false, s.height(), "id < 0"
 	var first []rows.Row
 	p.byEveryMethodThatCan(t, r, func(result *rows.Result) {
 		if CheckCounts(t, result, fmt.Sprintf("0/0/%d/0", s.height())); first == nil {

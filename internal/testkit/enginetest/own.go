@@ -129,6 +129,7 @@ func comparableOf(t *testing.T, r rowtest.Request, columns []string) []string {
 func (o ownTable) check(t *testing.T, r rowtest.Request, columns []string) {
 	r.Options.Columns = append([]string{"id"}, columns...)
 	for _, r.Options.On = range []string{"id", ""} {
+		r.Options.NoKey = r.Options.On == ""
 		result, err := rowtest.RunShared(t.Context(), r)
 		if err != nil || result.Method != r.Options.Method || !result.Complete() {
 			t.Fatalf("by %s, %v gave the error %v and the result %+v", r.Options.Method, columns, err, result)

@@ -121,6 +121,17 @@ func (p pair) testPitfalls(t *testing.T) {
 			}
 		})
 	})
+	p.each(t, "a found key and a rename", func(t *testing.T) {
+		// The second column repeats, and the first is unique but not shared.
+		source := p[0].createListed(t, newName(), []Column{{"id", Int32}, {"plot", Int32}, {"TreeTag", Text}, {"age", Int32}}, "1,5,a,30;2,5,b,31;3,6,c,32")
+		target := p[1].createListed(t, newName(), []Column{{"id", Int64}, {"plot", Int32}, {"tree_tag", Text}, {"years", Int64}}, "7,6,c,32;8,5,b,31;9,5,a,30")
+		p.byEveryMethod(t, p.request(source, target, ""), func(result *rows.Result) {
+			CheckCounts(t, result, "3/0/0/0")
+			if got := fmt.Sprint(result.KeyIsFound, result.Key, result.SuggestedRenames); got != "true [{2 2}] [{3 3}]" {
+				t.Errorf("found, the key and the renames are %s", got)
+			}
+		})
+	})
 	p.each(t, "a type that is not compared", func(t *testing.T) {
 		columns := keyed(Int32, Opaque)
 		p.byEveryMethod(t, p.request(p[0].createListed(t, newName(), columns, "1,1"), p[1].createListed(t, newName(), columns, "1,2"), "id"), func(result *rows.Result) {

@@ -249,3 +249,7 @@ func (dialect) Total(f engine.Field, scale int, condition string) string {
 	}
 	return "SUM(CASE WHEN " + condition + " THEN " + value + " END)"
 }
+
+func (dialect) First(count int, rest string) string {
+	return fmt.Sprintf("SELECT TOP (%d) %s", count, rest)
+}

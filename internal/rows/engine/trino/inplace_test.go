@@ -87,7 +87,11 @@ func TestWideTables(t *testing.T) {
 	table := "CREATE TABLE %s AS SELECT id, " + strings.Join(columns, ", ") + ", %s last FROM UNNEST(sequence(1, 10)) u (id)"
 	e.Do(t, fmt.Sprintf(table, "s", "id"), fmt.Sprintf(table, "t", "nullif(id, 3)"))
 	t.Run("keyed", func(t *testing.T) { enginetest.Expect(t, enginetest.Request(e, "s", e, "t", "id"), "10/9/0/0") })
-	t.Run("whole rows", func(t *testing.T) { checkInPlace(t, enginetest.Request(e, "s", e, "t", ""), "9/9/1/1", 2) })
+	t.Run("whole rows", func(t *testing.T) {
+		r := enginetest.Request(e, "s", e, "t", "")
+		r.Options.NoKey = true
+		checkInPlace(t, r, "9/9/1/1", 2)
+	})
 }
 
 var (
