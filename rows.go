@@ -8,6 +8,8 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/fileio/atomicfile"
 	"github.com/sqlparity/sqlparity/internal/option"
+	"github.com/sqlparity/sqlparity/internal/project/dbt"
+	"github.com/sqlparity/sqlparity/internal/project/sqlmesh"
 	"github.com/sqlparity/sqlparity/internal/report/rowreport"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/tablediff"
@@ -19,6 +21,10 @@ type (
 	TableRequest = tablediff.Request
 	// DataRequest asks how the rows of every table of two databases or folders differ.
 	DataRequest = tablediff.DataRequest
+	// DbtOptions find a dbt project, whose changed models are then the tables of a [DataRequest].
+	DbtOptions = dbt.Options
+	// SQLMeshOptions do the same for a SQLMesh project.
+	SQLMeshOptions = sqlmesh.Options
 	// TableSide is a table, a query or a data file.
 	TableSide = workspace.TableSide
 	// RowOptions say how rows pair, and what counts as a difference.

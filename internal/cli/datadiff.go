@@ -69,7 +69,9 @@ func (f *dataDiffFlags) register(flags *pflag.FlagSet) {
 }
 
 func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet) error {
-	f.workspace.Namer = dataDiffName
+	if f.workspace.Namer = dataDiffName; f.ofProject() {
+		f.workspace.Namer = projectName
+	}
 	w, err := f.open(c, flags)
 	if err != nil {
 		return err
@@ -88,7 +90,8 @@ func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSe
 	// These go to stderr, since stdout may go to a file.
 	warnings := result.Warnings()
 	switch compared, failed := result.Tables(); {
-	case compared == 0:
+	// A project may have no model that changed.
+	case compared == 0 && (failed > 0 || !f.ofProject()):
 		warnings = append(warnings, "no table was compared")
 		c.gate(true, exitError)
 	case failed > 0 && !f.allowIncomplete:

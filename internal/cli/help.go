@@ -12,16 +12,29 @@ import (
 
 // flagGroups are the headings of --help, in order. A flag that none lists comes under the last.
 var flagGroups = []struct{ heading, flags string }{
-	{"Common flags", "on db files demo addr where ignore-column rule tolerance out environment full fail-on-diff json"},
+	{"Common flags", "state select on db files demo addr where ignore-column rule tolerance out environment full fail-on-diff json"},
 	{"What to compare", "no-key model state-db query columns map-column decimals schema exclude-schema exclude-item table exclude-table map-schema views " +
 		"base include exclude permissions rename map-database var ignore-column-order allow-empty"},
+	{"Finding the project", "project-dir profiles-dir profile target prod-target target-path gateway"},
 	{"The script", "target-kind destructive allow preview-alter-column rebuild-tables-in skip-deploy-scripts check-data show-values allow-if-safe write-migration"},
 	{"Output and exit code", "limit by export html markdown junit format explain keep-secrets max-diff fail-on fail-on-destructive fail-on-broken fail-on-conflict allow-incomplete"},
-	{"Reading files", "as-of encoding separator sheet header-row no-header skip-rows escapes date-format decimal-mark null normalize as-text"},
+	{readingFiles, "as-of encoding separator sheet header-row no-header skip-rows escapes date-format decimal-mark null normalize as-text"},
 	{"Serving", "allow-host sqlmesh-compat max-limit max-concurrent max-queue timeout"},
 	{"Speed and memory", "method jobs memory-limit"},
 	{"Connecting and signing in", "connect-timeout query-timeout read-only-intent tls-ca trust-server-certificate token-env sql-token-env fabric-token-env tenant"},
 	{"Other flags", ""},
+}
+
+const readingFiles = "Reading files"
+
+func flagsUnder(heading string) []string {
+	at := slices.IndexFunc(flagGroups, func(group struct{ heading, flags string }) bool { return group.heading == heading })
+	return strings.Fields(flagGroups[at].flags)
+}
+
+// generalName is that of a flag for both sides.
+func generalName(flag string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(flag, "source-"), "target-")
 }
 
 // printHelp puts a command's examples first, and its flags under headings.
@@ -62,7 +75,7 @@ func groupFlags(flags *pflag.FlagSet) (groups []*pflag.FlagSet, anyPerSide strin
 		groups = append(groups, group)
 	}
 	flags.VisitAll(func(flag *pflag.Flag) {
-		shown, general := *flag, strings.TrimPrefix(strings.TrimPrefix(flag.Name, "source-"), "target-")
+		shown, general := *flag, generalName(flag.Name)
 		if general != flag.Name && flags.Lookup(general) != nil {
 			return
 		}

@@ -1,19 +1,39 @@
 package project
 
 import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/location"
+	"github.com/sqlparity/sqlparity/internal/option"
+	"github.com/sqlparity/sqlparity/internal/project/dbt"
+	"github.com/sqlparity/sqlparity/internal/project/lineage"
+	"github.com/sqlparity/sqlparity/internal/project/profile"
+	"github.com/sqlparity/sqlparity/internal/project/sqlmesh"
+	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/datafile"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
 
+// Request asks for the models that differ between two environments of a project, which is of one of the two kinds.
+type Request struct {
+	Dbt     *dbt.Options
+	SQLMesh *sqlmesh.Options
+	// Select and Exclude hold selectors, such as orders+ or tag:finance.
+	Select, Exclude []string
+}
+
 // Changes are the models of a project to compare, upstream first.
 type Changes struct {
-	// Tool is "dbt" or "SQLMesh", and Labels are the two environments' names.
-	Tool   string
+	// Labels are the names of the two environments.
 	Labels [2]string
 	Models []*Model
 	// Total counts all the project's models.
 	Total int
-	// Selected is set if selectors chose the models.
+	// Selected is set if selectors had a say.
 	Selected       bool
 	Exposures      []Exposure
 	Warnings, Gaps []fault.Message
@@ -22,7 +42,7 @@ type Changes struct {
 // Model is one model in two environments.
 type Model struct {
 	Name string
-	// Change says why it is compared: "new", "removed", "upstream", "selected", or what changed in it.
+	// Change says why it is compared: one of the words in package lineage, or what changed in it.
 	Change []string
 	// Parents are the nearest models upstream that are compared too.
 	Parents, Tags []string
@@ -35,17 +55,89 @@ type Model struct {
 	Gaps    []fault.Message
 }
 
-// The words of Model.Change that both tools share.
-const (
-	New      = "new"
-	Removed  = "removed"
-	Upstream = "upstream"
-	Selected = "selected"
-)
-
 // Exposure is a dashboard or another use of models.
 type Exposure struct {
 	Name, Type, Owner string
 	// Models are the nearest ones upstream that are compared.
 	Models []string
+}
+
+// Changes finds the models, and reads none of their rows. A side's Database replaces the one that the project names.
+func (r *Resolver) Changes(ctx context.Context, request Request, given [2]workspace.TableSide) (changes *Changes, err error) {
+	if r.Served != nil {
+		return nil, fault.New(fault.Usage, "a served workspace reads no project's files; open one that is not served")
+	}
+	r.Typed(slices.Concat(request.Select, request.Exclude)...)
+	if given = workspace.WithRoles(given[0], given[1]); request.Dbt != nil {
+		changes, err = r.dbtChanges(ctx, request, given)
+	} else {
+		changes, err = r.meshChanges(ctx, request, given)
+	}
+	if err == nil {
+		changes.Selected = len(request.Select)+len(request.Exclude) > 0
+	}
+	return changes, err
+}
+
+// choose returns what Select matches, or else the usual nodes, less what Exclude matches. names are for hints.
+func (request Request) choose(graph lineage.Graph, usual lineage.Set, names []string) (lineage.Set, error) {
+	var sets [2]lineage.Set
+	for i, given := range []option.Option{option.Select, option.Exclude} {
+		selectors := strings.Join([][]string{request.Select, request.Exclude}[i], " ")
+		var problem string
+		if sets[i], problem = graph.Select(selectors); problem != "" {
+			return nil, fault.New(fault.Usage, "a value of %s %s; correct it", given, problem)
+		}
+	}
+	for _, selector := range lineage.Alternatives(strings.Join(request.Select, " ")) {
+		// A misspelt name would otherwise pass for a project with no change.
+		if matched, _ := graph.Select(selector); len(matched) == 0 && !strings.Contains(selector, "state:") {
+			return nil, fault.New(fault.ModelMissing, "%s %s matches no model; the nearest names are %s", option.Select, selector, rows.QuoteAll(fault.Nearest(selector, names)))
+		}
+	}
+	if len(sets[0]) == 0 && len(lineage.Alternatives(strings.Join(request.Select, " "))) == 0 {
+		sets[0] = maps.Clone(usual)
+	}
+	maps.DeleteFunc(sets[0], func(id string, _ bool) bool { return sets[1][id] })
+	return sets[0], nil
+}
+
+// namesOf gives the name of each ID.
+func namesOf(ids []string, names map[string]string) (named []string) {
+	for _, id := range ids {
+		named = append(named, names[id])
+	}
+	return named
+}
+
+// connect opens one of the databases that a project's connection reaches.
+func (r *Resolver) connect(c profile.Connection, database string, identity workspace.Identity) (workspace.Database, error) {
+	address, err := c.Address(database)
+	if err != nil {
+		return workspace.Database{}, err
+	}
+	return r.Database(string(address), c.Name, workspace.WithLogin(identity, c.Login))
+}
+
+// sideOn looks for the relation that has a database, a schema and a name, through a project's connection.
+func (r *Resolver) sideOn(ctx context.Context, c profile.Connection, relation []string, identity workspace.Identity) (side workspace.Side, found bool, err error) {
+	db, err := r.connect(c, relation[0], identity)
+	if err != nil {
+		return side, false, err
+	}
+	side, found, err = sideIn(ctx, db, relation)
+	side.Reaches = maps.Clone(c.Files)
+	maps.DeleteFunc(side.Reaches, func(_, path string) bool {
+		head, _ := datafile.Head(path)
+		return location.SameFile(path, db.Path) || !datafile.IsDuckDB(head)
+	})
+	return side, found, err
+}
+
+// sideIn takes a database for the one that a relation names.
+func sideIn(ctx context.Context, db workspace.Database, relation []string) (side workspace.Side, found bool, err error) {
+	side = db.Side(sqlmesh.Spell(relation), rows.JoinNames(relation[1:], "."))
+	side.Catalog = relation[0]
+	_, found, err = db.Find(ctx, side.Table)
+	return side, found, err
 }

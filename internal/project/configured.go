@@ -55,7 +55,7 @@ func (r *Resolver) environmentDatabase(name, connection, catalog string, given [
 }
 
 // models lists those under models, and every other table that fits the pattern.
-func (e configuredEnvironment) models(ctx context.Context) (models []sqlmesh.Model, err error) {
+func (e configuredEnvironment) models(ctx context.Context, _ bool) (models []sqlmesh.Model, err error) {
 	listing, err := e.db.List(ctx)
 	if err != nil {
 		return nil, err

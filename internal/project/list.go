@@ -38,15 +38,15 @@ func (r *Resolver) List(ctx context.Context, given []workspace.Database) (names 
 		}
 		environments = append(environments, env)
 	}
-	var grains map[string][]string
+	var details map[string]sqlmesh.Details
 	if state != nil {
-		grains, err = state.Grains(ctx, snapshots...)
+		details, err = state.Details(ctx, snapshots...)
 		note(err)
 	}
-	models, err := modelsOf(ctx, environments)
+	models, err := modelsOf(ctx, environments, false)
 	note(err)
 	for i, name := range modelNames(models) {
-		key := r.modelDefaults(models[i].Name, grains[models[i].Name]).Key
+		key := r.modelDefaults(models[i].Name, details[models[i].Name].Grain).Key
 		listed = append(listed, CatalogModel{name, append([]string{}, key...)})
 	}
 	return names, listed, problems

@@ -19,13 +19,15 @@ import (
 // Resolver finds models for one request.
 type Resolver struct {
 	*workspace.Session
-	// states are kept by the database's path.
-	states map[string]*sqlmesh.State
+	// states has nil for a database that holds none.
+	states map[workspace.Database]*sqlmesh.State
+	// gateways is set if a SQLMesh project's own settings say where its models are.
+	gateways *sqlmesh.Config
 }
 
 // NewResolver reads nothing yet.
 func NewResolver(session *workspace.Session) *Resolver {
-	return &Resolver{session, map[string]*sqlmesh.State{}}
+	return &Resolver{Session: session, states: map[workspace.Database]*sqlmesh.State{}}
 }
 
 // Tables is what a request turned out to name.
@@ -39,7 +41,8 @@ type Tables struct {
 
 // environment is a place that holds a table for each of its models.
 type environment interface {
-	models(ctx context.Context) ([]sqlmesh.Model, error)
+	// models leaves out the tags unless they are asked for, since they take another query.
+	models(ctx context.Context, tagged bool) ([]sqlmesh.Model, error)
 	// identified returns the names of the models that a snapshot's identifier stands for.
 	identified(ctx context.Context, identifier string) ([]string, error)
 	locate(ctx context.Context, model string) (located, error)
@@ -66,7 +69,7 @@ func (r *Resolver) environment(ctx context.Context, side workspace.TableSide) (e
 		return nil, err
 	}
 	if state != nil && slices.Contains(state.Environments, side.Name) {
-		return r.meshEnvironment(ctx, state, side.Name, given)
+		return r.meshEnvironment(ctx, state, side, given)
 	}
 	hint := fault.Text("list it under environments in sqlparity.yaml, or give the database with SQLMesh's state as %s or %s", option.DB, option.StateDB)
 	if names := r.environmentNames(state); len(names) > 0 {

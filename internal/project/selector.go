@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/project/lineage"
 	"github.com/sqlparity/sqlparity/internal/project/sqlmesh"
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
 
 // chooseModel returns the full name of the one model that a selector means.
 func chooseModel(ctx context.Context, selector string, environments []environment, skipUnchanged bool) (string, error) {
-	all, err := modelsOf(ctx, environments)
+	all, err := modelsOf(ctx, environments, strings.Contains(selector, "tag:"))
 	if err != nil {
 		return "", err
 	}
@@ -31,8 +32,6 @@ func chooseModel(ctx context.Context, selector string, environments []environmen
 		return chosen[0].Name, nil
 	case len(chosen) > 1:
 		return "", fault.New(fault.ModelAmbiguous, "%q matches several models; choose one of %s", selector, listNames(modelNames(chosen)))
-	case strings.ContainsAny(selector, ":&|^(/@"):
-		return "", fault.New(fault.SideInvalid, "the model is not a name, a snapshot's identifier or a selector with * and +; name one model")
 	case len(all) == 0:
 		return "", fault.New(fault.ModelMissing, "there is no model %q, nor any other in these environments; check where they point", selector)
 	}
@@ -40,7 +39,15 @@ func chooseModel(ctx context.Context, selector string, environments []environmen
 }
 
 func selectModels(ctx context.Context, selector string, all []sqlmesh.Model, environments []environment) ([]sqlmesh.Model, error) {
-	if chosen := sqlmesh.Select(selector, all); len(chosen) > 0 {
+	var nodes []lineage.Node
+	for _, model := range all {
+		nodes = append(nodes, model.Node())
+	}
+	matched, problem := lineage.NewGraph(nodes).Select(selector)
+	if problem != "" || strings.Contains(selector, "/") && len(matched) == 0 {
+		return nil, fault.New(fault.SideInvalid, "the model is not a name, a snapshot's identifier or a selector with *, + and tag:; name one model")
+	}
+	if chosen := slices.DeleteFunc(slices.Clone(all), func(m sqlmesh.Model) bool { return !matched[m.Name] }); len(chosen) > 0 {
 		return chosen, nil
 	}
 	var names []string
@@ -55,15 +62,17 @@ func selectModels(ctx context.Context, selector string, all []sqlmesh.Model, env
 }
 
 // modelsOf lists the models of any of the environments, once each and sorted.
-func modelsOf(ctx context.Context, environments []environment) ([]sqlmesh.Model, error) {
+func modelsOf(ctx context.Context, environments []environment, tagged bool) ([]sqlmesh.Model, error) {
 	byName := map[string]sqlmesh.Model{}
 	for _, env := range environments {
-		models, err := env.models(ctx)
+		models, err := env.models(ctx, tagged)
 		if err != nil {
 			return nil, err
 		}
 		for _, model := range models {
-			byName[strings.ToLower(model.Full())] = model
+			full := strings.ToLower(model.Full())
+			model.Tags = slices.Concat(byName[full].Tags, model.Tags)
+			byName[full] = model
 		}
 	}
 	// sqlparity.yaml may call a SQLMesh model by its short name.

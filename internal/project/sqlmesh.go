@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -15,26 +16,78 @@ import (
 
 // State opens SQLMesh's state, and returns nil if no database holds any.
 func (r *Resolver) State(ctx context.Context, given []workspace.Database) (*sqlmesh.State, error) {
-	holders, err := r.stateHolders(ctx, given)
 	switch {
-	case err != nil:
+	case r.StateDB != "":
+		db, err := r.Database(r.StateDB, "the state database", workspace.Identity{})
+		if err != nil {
+			return nil, err
+		}
+		state, err := r.stateIn(ctx, db)
+		if state == nil && err == nil {
+			err = fault.New(fault.StateUnreadable, "the database in %s has no tables _environments and _snapshots; give the one that SQLMesh keeps its state in", option.StateDB)
+		}
+		return state, err
+	case r.gateways != nil:
+		return r.gatewayState(ctx)
+	}
+	// A server that is down must not hide the state in a file.
+	searched := r.Searched(given)
+	if state, err := r.stateAmong(ctx, workspace.Local(searched)); state != nil || err != nil {
+		return state, err
+	}
+	return r.stateAmong(ctx, slices.DeleteFunc(searched, func(db workspace.Database) bool { return !db.IsRemote() }))
+}
+
+func (r *Resolver) stateAmong(ctx context.Context, databases []workspace.Database) (found *sqlmesh.State, locked error) {
+	var holder string
+	for _, db := range databases {
+		switch state, err := r.stateIn(ctx, db); {
+		case fault.Is(err, fault.DatabaseLocked):
+			locked = err
+		case err != nil:
+			return nil, err
+		case state != nil && found != nil:
+			return nil, fault.New(fault.StateUnreadable, "both %q and %q hold SQLMesh's state; choose one with %s", holder, db.Name, option.StateDB)
+		case state != nil:
+			found, holder = state, db.Name
+		}
+	}
+	// A writer on one database matters only if the state is in no other.
+	if found == nil {
+		return nil, locked
+	}
+	return found, nil
+}
+
+func (r *Resolver) stateIn(ctx context.Context, db workspace.Database) (*sqlmesh.State, error) {
+	if state, known := r.states[db]; known {
+		return state, nil
+	}
+	listing, err := db.List(ctx)
+	if err != nil {
 		return nil, err
-	case len(holders) > 1:
-		return nil, fault.New(fault.StateUnreadable, "both %q and %q hold SQLMesh's state; choose one with %s", holders[0].Name, holders[1].Name, option.StateDB)
-	case len(holders) == 0 && r.StateDB != "":
-		return nil, fault.New(fault.StateUnreadable, "the database in %s has no tables _environments and _snapshots; give the DuckDB file that SQLMesh keeps its state in", option.StateDB)
-	case len(holders) == 0:
-		return nil, nil
 	}
-	path := holders[0].Path
-	if r.states[path] != nil {
-		return r.states[path], nil
+	// On MySQL the state is in a database of its own, which the listing leaves out.
+	state, err := sqlmesh.Open(ctx, db, cmp.Or(sqlmesh.Schema(listing), sqlmesh.DefaultSchema))
+	if err == nil {
+		r.states[db] = state
 	}
-	// Both have succeeded before.
-	listing, _ := holders[0].List(ctx)
-	engine, _ := r.Engine.Start(ctx)
-	r.states[path], err = sqlmesh.Open(ctx, engine, listing)
-	return r.states[path], err
+	return state, err
+}
+
+func (r *Resolver) gatewayState(ctx context.Context) (*sqlmesh.State, error) {
+	connection, schema, err := r.gateways.State()
+	if err != nil {
+		return nil, err
+	}
+	db, err := r.connect(connection, "", workspace.Identity{})
+	if state := r.states[db]; state != nil || err != nil {
+		return state, err
+	}
+	if r.states[db], err = sqlmesh.Open(ctx, db, schema); r.states[db] == nil && err == nil {
+		err = fault.New(fault.StateUnreadable, "%s has no SQLMesh state that the login can see; apply a plan first, or choose another with %s", connection.Name, option.Gateway)
+	}
+	return r.states[db], err
 }
 
 // Catalogs returns the databases in which the environments in the state keep models. What cannot be read adds none.
@@ -67,54 +120,29 @@ func (r *Resolver) Catalogs(ctx context.Context, given []workspace.Database) (da
 	return databases
 }
 
-func (r *Resolver) stateHolders(ctx context.Context, given []workspace.Database) (holders []workspace.Database, err error) {
-	searched := r.Searched(given)
-	if r.StateDB != "" {
-		db, err := r.Database(r.StateDB, "the state database", workspace.Identity{})
-		if err != nil {
-			return nil, err
-		}
-		searched = []workspace.Database{db}
-	}
-	var locked error
-	for _, db := range workspace.Local(searched) {
-		listing, err := db.List(ctx)
-		if fault.Is(err, fault.DatabaseLocked) {
-			locked = err
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		if sqlmesh.Schema(listing) != "" {
-			holders = append(holders, db)
-		}
-	}
-	// A writer on one database matters only if the state is in no other.
-	if holders == nil {
-		return nil, locked
-	}
-	return holders, nil
-}
-
 // meshEnvironment is an environment in SQLMesh's state.
 type meshEnvironment struct {
 	*Resolver
 	*sqlmesh.Environment
-	project *sqlmesh.State
-	given   []workspace.Database
+	project  *sqlmesh.State
+	given    []workspace.Database
+	identity workspace.Identity
 }
 
-func (r *Resolver) meshEnvironment(ctx context.Context, state *sqlmesh.State, name string, given []workspace.Database) (meshEnvironment, error) {
-	env, err := state.Environment(ctx, name)
-	return meshEnvironment{r, env, state, given}, err
+func (r *Resolver) meshEnvironment(ctx context.Context, state *sqlmesh.State, side workspace.TableSide, given []workspace.Database) (meshEnvironment, error) {
+	env, err := state.Environment(ctx, side.Name)
+	return meshEnvironment{r, env, state, given, side.Identity}, err
 }
 
-func (e meshEnvironment) models(context.Context) (models []sqlmesh.Model, _ error) {
-	for _, snapshot := range e.Snapshots() {
-		models = append(models, sqlmesh.Model{Name: snapshot.Name, Parents: snapshot.ParentNames()})
+func (e meshEnvironment) models(ctx context.Context, tagged bool) (models []sqlmesh.Model, err error) {
+	var details map[string]sqlmesh.Details
+	if tagged {
+		details, err = e.project.Details(ctx, e.Snapshots()...)
 	}
-	return models, nil
+	for _, snapshot := range e.Snapshots() {
+		models = append(models, sqlmesh.Model{Name: snapshot.Name, Parents: snapshot.ParentNames(), Tags: details[snapshot.Name].Tags})
+	}
+	return models, err
 }
 
 func (e meshEnvironment) identified(ctx context.Context, identifier string) ([]string, error) {
@@ -140,17 +168,20 @@ func (e meshEnvironment) locate(ctx context.Context, model string) (table locate
 	if !found {
 		return table, fault.New(fault.ModelMissing, "model %q is not in environment %q; apply a plan there, or choose another environment", short, e.Name)
 	}
-	if e.FinalizedAt == nil {
-		table.warnings = append(table.warnings, fault.Text("the last plan in %s has not finished, so its views may be out of date", e.Name))
+	if !e.Finalized {
+		table.warnings = append(table.warnings, e.unfinished())
 	}
-	grains, err := e.project.Grains(ctx, snapshot)
+	details, err := e.project.Details(ctx, snapshot)
 	if err != nil {
 		return table, err
 	}
-	table.grain = grains[model]
-	view := e.View(snapshot)
+	table.grain = details[model].Grain
+	view, viewGateway := e.View(snapshot), ""
+	if e.GatewayManaged {
+		viewGateway = details[model].Gateway
+	}
 	if view != nil {
-		if table.side, found, err = e.sideAt(ctx, view, snapshot); found || err != nil {
+		if table.side, found, err = e.sideAt(ctx, view, snapshot, viewGateway); found || err != nil {
 			return table, err
 		}
 	}
@@ -158,13 +189,17 @@ func (e meshEnvironment) locate(ctx context.Context, model string) (table locate
 	if err != nil {
 		return table, err
 	}
-	if table.side, found, err = e.sideAt(ctx, snapshot.PhysicalTable(deployed), snapshot); !found && err == nil {
+	if table.side, found, err = e.sideAt(ctx, snapshot.PhysicalTable(deployed), snapshot, details[model].Gateway); !found && err == nil {
 		err = fault.New(fault.TableMissing, "model %q has neither a view in environment %q nor the table %s; apply a plan there", short, e.Name, table.side.Name)
 	}
 	if view != nil {
 		table.warnings = append(table.warnings, fault.Text("there is no view %s, so the table %s was read in its place", sqlmesh.Spell(view), table.side.Name))
 	}
 	return table, err
+}
+
+func (e meshEnvironment) unfinished() fault.Message {
+	return fault.Text("the last plan in %s has not finished, so its views may be out of date", e.Name)
 }
 
 func (e meshEnvironment) deployed(ctx context.Context, snapshot sqlmesh.Snapshot) (bool, error) {
@@ -180,7 +215,14 @@ func (e meshEnvironment) deployed(ctx context.Context, snapshot sqlmesh.Snapshot
 }
 
 // sideAt looks for a view or table of a model, in the database that stands for its catalog.
-func (e meshEnvironment) sideAt(ctx context.Context, parts []string, snapshot sqlmesh.Snapshot) (side workspace.Side, found bool, err error) {
+func (e meshEnvironment) sideAt(ctx context.Context, parts []string, snapshot sqlmesh.Snapshot, gateway string) (side workspace.Side, found bool, err error) {
+	if e.gateways != nil {
+		connection, err := e.gateways.Connection(gateway)
+		if err != nil {
+			return side, false, err
+		}
+		return e.sideOn(ctx, connection, parts, e.identity)
+	}
 	own := snapshot.Parts()[0]
 	home, err := e.home(ctx, snapshot)
 	if err != nil {
@@ -195,8 +237,7 @@ func (e meshEnvironment) sideAt(ctx context.Context, parts []string, snapshot sq
 	}
 	side = db.Side(sqlmesh.Spell(parts), rows.JoinNames(parts[1:], "."))
 	side.Catalog, side.Reaches = parts[0], reaches
-	listing, err := db.List(ctx)
-	_, found = listing.Find(side.Table)
+	_, found, err = db.Find(ctx, side.Table)
 	return side, found, err
 }
 

@@ -41,7 +41,11 @@ func ListCatalog(ctx context.Context, s *workspace.Session) (*Catalog, error) {
 	connections, problems := s.Connections()
 	databases := workspace.Distinct(slices.Concat(given, connections))
 	for _, db := range databases {
-		problems = append(problems, c.addTables(ctx, db, len(databases) > 1))
+		err := c.addTables(ctx, db, len(databases) > 1)
+		// A server that did not answer is not asked for SQLMesh's state too.
+		if problems = append(problems, err); err != nil && db.IsRemote() {
+			given = slices.DeleteFunc(given, db.Same)
+		}
 	}
 	var unlisted []error
 	c.Environments, c.Models, unlisted = project.NewResolver(s).List(ctx, given)

@@ -23,6 +23,8 @@ type DataRequest struct {
 	// Source and Target have no Name. Their Database may also be a folder of data files.
 	Source, Target workspace.TableSide
 	Selection      Selection
+	// Project, if it names one, gives the tables. A side's Database then replaces the project's own, and for SQLMesh its Name is an environment.
+	Project project.Request
 	// Options hold for every table, but Where only for those that have its columns.
 	Options rows.Options
 	// Jobs is how many tables are compared at a time.
@@ -64,7 +66,11 @@ func PrepareData(ctx context.Context, session *workspace.Session, request DataRe
 	}
 	request.Options.Report("listing the tables")
 	d = &DataComparison{workspace: session.Workspace, request: request, each: each.request, result: &DataResult{}}
-	if err := d.listTables(ctx, session); err != nil {
+	list := d.listTables
+	if request.Project.Dbt != nil || request.Project.SQLMesh != nil {
+		list = d.listModels
+	}
+	if err := list(ctx, session); err != nil {
 		return nil, err
 	}
 	d.result.Tables = make([]TableOutcome, len(d.pairs))

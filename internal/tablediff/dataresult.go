@@ -23,6 +23,8 @@ type DataResult struct {
 	VisibleOnly bool
 	// Where is the filter of the tables that have its columns, and Exported the place of the differing rows.
 	Where, Exported string
+	// Project is set if the tables are a project's models, which are then upstream first.
+	Project *project.Changes
 }
 
 // TableOutcome is one table. It has a Result or an Error, unless it is on one side only.

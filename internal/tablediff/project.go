@@ -9,11 +9,51 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/project"
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
 
 // models are the tables of a comparison that a project names.
 type models map[*workspace.Table]*project.Model
+
+// listModels makes a table of each model, under the model's name, so that the patterns and sqlparity.yaml go by that.
+func (d *DataComparison) listModels(ctx context.Context, session *workspace.Session) error {
+	changes, err := project.NewResolver(session).Changes(ctx, d.request.Project, [2]workspace.TableSide{d.request.Source, d.request.Target})
+	if err != nil {
+		return err
+	}
+	d.result.Source, d.result.Target = workspace.TellApart(changes.Labels[0], changes.Labels[1])
+	d.sets, d.models, d.result.Project = [2]*workspace.TableSet{{Label: d.result.Source}, {Label: d.result.Target}}, models{}, changes
+	for _, warning := range changes.Warnings {
+		d.result.Warnings = append(d.result.Warnings, session.Sentence(warning))
+	}
+	for _, gap := range changes.Gaps {
+		d.result.Gaps = append(d.result.Gaps, session.Sentence(gap))
+	}
+	for _, model := range changes.Models {
+		var pair tablePair
+		parts, valid := rows.ParseTableName(model.Name)
+		if !valid {
+			parts = []string{model.Name}
+		}
+		name := duckdb.Entry{Schema: cmp.Or(strings.Join(parts[:len(parts)-1], "."), duckdb.MainSchema), Name: parts[len(parts)-1]}
+		for i, side := range model.Sides {
+			if side != nil {
+				pair[i] = &workspace.Table{Entry: name, Found: side}
+				d.sets[i].Tables, d.models[pair[i]] = append(d.sets[i].Tables, pair[i]), model
+			}
+		}
+		d.pairs = append(d.pairs, pair)
+	}
+	inScope, err := d.request.Selection.inScope(d.sets)
+	kept := map[*project.Model]bool{}
+	for _, pair := range inScope {
+		kept[d.models[pair[0]]], kept[d.models[pair[1]]] = true, true
+	}
+	d.pairs = slices.DeleteFunc(d.pairs, func(pair tablePair) bool { return !kept[d.models.of(pair)] })
+	changes.Selected = changes.Selected || len(d.pairs) < len(changes.Models)
+	return err
+}
 
 // of is nil for tables that are no model's.
 func (m models) of(pair tablePair) *project.Model { return m[cmp.Or(pair[0], pair[1])] }
@@ -50,7 +90,11 @@ func (m models) run(ctx context.Context, c *Comparison, pair tablePair, run func
 		c.Warnings = append(c.Warnings, fault.Text("the model's key %s cannot pair the rows of both sides, so it was not used", strings.Join(c.Defaults.Key, ", ")))
 	}
 	if err == nil {
-		result.Gaps = append(result.Gaps, c.worded(slices.Clone(model.Gaps))...)
+		gaps := slices.Clone(model.Gaps)
+		if result.OneTable {
+			gaps = append(gaps, fault.Text("Both environments lead to one table."))
+		}
+		result.Gaps = append(result.Gaps, c.worded(gaps)...)
 	}
 	return result, err
 }

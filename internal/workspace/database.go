@@ -24,6 +24,9 @@ type store struct {
 	in       *Session
 	at       location.Location
 	identity Identity
+	// text and role are what it was opened with.
+	text location.Secret
+	role string
 	// shown is what messages call it.
 	shown string
 	// Path is set for a DuckDB file, and remote for all else, a SQLite file included.

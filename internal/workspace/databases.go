@@ -25,7 +25,7 @@ func (s *Session) Database(text, role string, identity Identity) (Database, erro
 	if err != nil {
 		return Database{}, err
 	}
-	opened := &store{in: s, at: at, identity: identity.or(s.Identity), shown: at.Path}
+	opened := &store{in: s, at: at, identity: identity.or(s.Identity), text: location.Secret(text), role: role, shown: at.Path}
 	if at.Connection {
 		opened.shown = "connection " + strconv.Quote(at.Name)
 		role = "the " + opened.shown

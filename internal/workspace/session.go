@@ -46,6 +46,9 @@ func (s *Session) Inputs() []string {
 	return paths
 }
 
+// Reads adds to the Inputs.
+func (s *Session) Reads(paths ...string) { s.files = append(s.files, paths...) }
+
 // Typed records text that is kept out of messages if it turns out to be a connection in the wrong place.
 func (s *Session) Typed(texts ...string) { s.typed = append(s.typed, texts...) }
 

@@ -56,9 +56,11 @@ func (w Workspace) SignIn(identity Identity) (*SQLServer, error) {
 	identity = identity.or(w.Identity)
 	server := &SQLServer{
 		Tokens:      w.tokens,
-		SQLToken:    azure.TokenRequest{Resource: azure.SQL, Variable: identity.TokenVariable, Tenant: identity.Tenant},
-		FabricToken: azure.TokenRequest{Resource: azure.Fabric, Variable: identity.FabricTokenVariable, Tenant: identity.Tenant},
+		SQLToken:    azure.TokenRequest{Resource: azure.SQL, Variable: identity.TokenVariable, Tenant: identity.Tenant, Login: identity.login},
+		FabricToken: azure.TokenRequest{Resource: azure.Fabric, Variable: identity.FabricTokenVariable, Tenant: identity.Tenant, Login: identity.login},
 	}
+	// A profile's token is for SQL alone.
+	server.FabricToken.Login.Token = ""
 	return server, cmp.Or(server.SQLToken.Validate(), server.FabricToken.Validate())
 }
 

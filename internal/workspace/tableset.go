@@ -31,6 +31,8 @@ type Table struct {
 	Unread bool
 	// Parent is set for a partition whose topmost table is listed too.
 	Parent *Table
+	// Found is set for a model's table, which is in a database of its own and has another name there.
+	Found *Side
 
 	// files has a data file, and any other that has the same name in another format.
 	files []tableFile
@@ -94,6 +96,12 @@ func (s *Session) Tables(ctx context.Context, given TableSide) (*TableSet, error
 
 // Side opens one of the tables, in any session.
 func (set *TableSet) Side(ctx context.Context, s *Session, table *Table) (side Side, err error) {
+	if found := table.Found; found != nil {
+		side = *found
+		side.DB, err = s.Database(string(found.DB.text), found.DB.role, found.DB.identity)
+		side.Label = set.Label
+		return side, err
+	}
 	given := set.given
 	switch given.Name = table.String(); {
 	case len(table.files) == 0:

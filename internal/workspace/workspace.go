@@ -44,10 +44,18 @@ type Options struct {
 // Identity says which tokens a live side uses. Empty fields take the defaults.
 type Identity struct {
 	TokenVariable, FabricTokenVariable, Tenant string
+
+	login azure.Login
+}
+
+// WithLogin adds the sign-in of a project's profile.
+func WithLogin(i Identity, login azure.Login) Identity {
+	i.login = login
+	return i
 }
 
 func (i Identity) or(shared Identity) Identity {
-	return Identity{cmp.Or(i.TokenVariable, shared.TokenVariable), cmp.Or(i.FabricTokenVariable, shared.FabricTokenVariable), cmp.Or(i.Tenant, shared.Tenant)}
+	return Identity{cmp.Or(i.TokenVariable, shared.TokenVariable), cmp.Or(i.FabricTokenVariable, shared.FabricTokenVariable), cmp.Or(i.Tenant, shared.Tenant, i.login.Tenant), i.login}
 }
 
 // Workspace is what all requests share. It holds no file and no connection open.

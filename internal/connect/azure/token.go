@@ -46,12 +46,13 @@ func SQLAt(host string) Resource {
 	return SQL
 }
 
-// TokenRequest says where a token comes from: the variable, else the Azure CLI.
+// TokenRequest says where a token comes from: the variable, else the Login, else the Azure CLI.
 type TokenRequest struct {
 	Resource Resource
 	// Variable replaces the resource's own, if set.
 	Variable string
 	Tenant   string
+	Login    Login
 }
 
 var (
@@ -90,7 +91,7 @@ func (r TokenRequest) Holder() fault.Message {
 // The zero value is ready for concurrent use.
 type Tokens struct {
 	mutex  sync.Mutex
-	minted map[[2]string]azcore.AccessToken
+	minted map[TokenRequest]azcore.AccessToken
 }
 
 // Get returns a token.
@@ -98,14 +99,14 @@ func (t *Tokens) Get(ctx context.Context, request TokenRequest) (string, error) 
 	if err := request.Validate(); err != nil {
 		return "", err
 	}
-	if token := request.exported(); token != "" {
+	if token := cmp.Or(request.exported(), request.Login.Token); token != "" {
 		return token, nil
 	}
 
 	// One call at a time, so that two sides in one tenant share it.
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	key := [2]string{request.Resource.url, request.Tenant}
+	key := TokenRequest{Resource: request.Resource, Tenant: request.Tenant, Login: request.Login}
 	if known, ok := t.minted[key]; ok && time.Until(known.ExpiresOn) > 2*time.Minute {
 		return known.Token, nil
 	}
@@ -114,7 +115,7 @@ func (t *Tokens) Get(ctx context.Context, request TokenRequest) (string, error) 
 		return "", err
 	}
 	if t.minted == nil {
-		t.minted = map[[2]string]azcore.AccessToken{}
+		t.minted = map[TokenRequest]azcore.AccessToken{}
 	}
 	t.minted[key] = fresh
 	return fresh.Token, nil
@@ -128,6 +129,9 @@ func FindCLI() (path string, found bool) {
 
 // mint asks the CLI alone. The default chain would also probe for a managed identity, and could sign in as someone else.
 func mint(ctx context.Context, request TokenRequest) (token azcore.AccessToken, err error) {
+	if request.Login.Secret != "" {
+		return request.Login.mint(ctx, request.Resource)
+	}
 	variable := request.Holder()
 	if _, found := FindCLI(); !found {
 		return token, fault.New(fault.AzUnavailable, "no token is set and the Azure CLI is not on PATH; set %s, or install the CLI and run 'az login'", variable)

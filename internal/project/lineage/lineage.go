@@ -2,7 +2,7 @@
 package lineage
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -23,8 +23,8 @@ type Graph struct {
 	parents, children map[string][]string
 }
 
-// New links the nodes. A parent that is none of them has no parents of its own.
-func New(nodes []Node) Graph {
+// NewGraph links the nodes. A parent that is none of them has no parents of its own.
+func NewGraph(nodes []Node) Graph {
 	g := Graph{nodes, map[string][]string{}, map[string][]string{}}
 	for _, node := range nodes {
 		g.parents[node.ID] = node.Parents
@@ -38,8 +38,10 @@ func New(nodes []Node) Graph {
 // reach returns the nodes within so many steps of a set, and the set. A negative number is any.
 func reach(from Set, edges map[string][]string, steps int) Set {
 	seen, front := Set{}, []string{}
-	for id := range from {
-		seen[id], front = true, append(front, id)
+	for id, in := range from {
+		if in {
+			seen[id], front = true, append(front, id)
+		}
 	}
 	for ; steps != 0 && len(front) > 0; steps-- {
 		var next []string
@@ -75,28 +77,52 @@ func (g Graph) Nearest(id string, among Set) (found []string) {
 	return found
 }
 
-// Order lists the nodes of a set, each after all that it reads.
+// Order lists the nodes of a set, each as soon as all that it reads have been, so that a branch stays together.
 func (g Graph) Order(of Set) (ids []string) {
-	depths := map[string]int{}
-	var depthOf func(id string) int
-	depthOf = func(id string) int {
-		if _, known := depths[id]; !known {
-			// Set first, so that a cycle ends.
-			depths[id] = 0
-			for _, parent := range g.parents[id] {
-				depths[id] = max(depths[id], depthOf(parent))
-			}
-			if of[id] {
-				depths[id]++
-			}
-		}
-		return depths[id]
-	}
-	for _, node := range g.nodes {
-		if of[node.ID] {
-			ids = append(ids, node.ID)
+	within, waiting, done := g.Downstream(of), map[string]int{}, Set{}
+	for id := range within {
+		for _, child := range g.children[id] {
+			waiting[child]++
 		}
 	}
-	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(depthOf(a)-depthOf(b), cmp.Compare(a, b)) })
+	var visit func(id string)
+	visit = func(id string) {
+		if done[id] {
+			return
+		}
+		if done[id] = true; of[id] {
+			ids = append(ids, id)
+		}
+		for _, child := range slices.Sorted(slices.Values(g.children[id])) {
+			if waiting[child]--; waiting[child] == 0 {
+				visit(child)
+			}
+		}
+	}
+	sorted := slices.Sorted(maps.Keys(within))
+	roots := slices.DeleteFunc(slices.Clone(sorted), func(id string) bool { return waiting[id] > 0 })
+	// After the roots, only a cycle is left.
+	for _, id := range append(roots, sorted...) {
+		visit(id)
+	}
 	return ids
+}
+
+// Words for why a model is compared. The others name what changed in it.
+const (
+	New      = "new"
+	Removed  = "removed"
+	Upstream = "upstream"
+	Selected = "selected"
+)
+
+// States are the labels of the method "state" for a node with these changes.
+func States(changes []string) []string {
+	switch {
+	case changes == nil:
+		return []string{"unmodified"}
+	case changes[0] == New:
+		return []string{"modified", New}
+	}
+	return []string{"modified"}
 }

@@ -11,12 +11,13 @@ const Production = "prod"
 
 // Environment is a set of model versions, and how their views are named.
 type Environment struct {
-	Name            string `json:"name"`
-	SuffixTarget    string `json:"suffix_target"`
-	CatalogOverride string `json:"catalog_name_override"`
-	// FinalizedAt is nil while a plan is being applied, or if one failed.
-	FinalizedAt *int64 `json:"finalized_ts"`
+	Name, SuffixTarget, CatalogOverride string
+	// Finalized is unset while a plan is being applied, or if one failed.
+	Finalized bool
+	// GatewayManaged is set if each model's view is made through the model's own gateway.
+	GatewayManaged bool
 
+	positions map[string]int
 	snapshots []Snapshot
 	// promoted lists the models that have a view here. Nil means all.
 	promoted []reference
@@ -27,7 +28,7 @@ func (e *Environment) Snapshots() []Snapshot { return e.snapshots }
 
 // Snapshot returns the environment's version of a model.
 func (e *Environment) Snapshot(name string) (Snapshot, bool) {
-	if i := slices.IndexFunc(e.snapshots, func(s Snapshot) bool { return s.Name == name }); i >= 0 {
+	if i, found := e.positions[name]; found {
 		return e.snapshots[i], true
 	}
 	return Snapshot{}, false

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlparity/sqlparity/internal/project/lineage"
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
 
@@ -103,4 +104,20 @@ func Spell(parts []string) string {
 		parts = parts[1:]
 	}
 	return rows.JoinNames(parts, ".")
+}
+
+// HasTable reports whether SQLMesh builds a table or a view for the model.
+func (s Snapshot) HasTable() bool { return s.Kind != "EXTERNAL" && s.Kind != "EMBEDDED" }
+
+// ChangesTo says what differs in a later snapshot of the model, if the two have tables of their own.
+func (s Snapshot) ChangesTo(later Snapshot) []string {
+	switch {
+	case s.SharesData(later):
+		return nil
+	case s.Fingerprint.Data != later.Fingerprint.Data:
+		return []string{"code"}
+	case s.Fingerprint.ParentData != later.Fingerprint.ParentData:
+		return []string{lineage.Upstream}
+	}
+	return []string{"config"}
 }

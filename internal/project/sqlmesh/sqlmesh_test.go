@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/sqlparity/sqlparity/internal/project/lineage"
 )
 
 func expect(t *testing.T, convert func(string) string, cases map[string]string) {
@@ -66,11 +68,25 @@ func TestPhysicalNames(t *testing.T) {
 }
 
 func TestSelect(t *testing.T) {
-	models := []Model{{Name: `"c"."s"."a"`}, {`"c"."s"."b"`, []string{`"c"."s"."a"`}}, {`"c"."x"."b"`, []string{`"c"."s"."b"`}}}
+	graph := lineage.NewGraph([]lineage.Node{
+		Model{Name: `"c"."s"."a"`}.Node(),
+		Model{`"c"."s"."b"`, []string{`"c"."s"."a"`}, []string{"daily"}}.Node(),
+		Model{`"c"."x"."b"`, []string{`"c"."s"."b"`}, []string{"daily", "pii"}}.Node(),
+		Model{Name: `"c"."x"."a, b"`}.Node(),
+	})
 	expect(t, func(selector string) (names string) {
-		for _, model := range Select(selector, models) {
-			names += model.Short() + " "
+		chosen, problem := graph.Select(selector)
+		if problem != "" {
+			return "refused"
+		}
+		for _, name := range graph.Order(chosen) {
+			names += Model{Name: name}.Short() + " "
 		}
 		return strings.TrimSpace(names)
-	}, map[string]string{"S.A": "s.a", "a": "", "*.b": "s.b x.b", "+s.b": "s.a s.b", "s.a+": "s.a s.b x.b", "c.x.*": "x.b", "s.(": ""})
+	}, map[string]string{
+		"S.A": "s.a", "a": "", "*.b": "s.b x.b", "+s.b": "s.a s.b", "s.a+": "s.a s.b x.b", "c.x.b*": "x.b", `x."a, b"`: `x."a, b"`,
+		"s.a+1": "s.a s.b", "1+x.b": "s.b x.b", "tag:DAILY": "s.b x.b", "+tag:p*": "s.a s.b x.b", "tag:none": "",
+		"tag:daily & s.*": "s.b", "tag:daily,s.*": "s.b", "s.a | tag:pii": "s.a x.b", "s.a tag:pii": "s.a x.b",
+		"s.(": "refused", "git:main": "refused", "^tag:pii": "refused", "@s.a": "refused", "+": "refused", "tag:": "refused",
+	})
 }

@@ -201,6 +201,8 @@ type dataView struct {
 	Target   string          `json:"target"`
 	Header   []string        `json:"header"`
 	Tables   []dataTableView `json:"tables"`
+	// Lineage is nil unless the tables are a project's models.
+	Lineage *lineageView `json:"lineage"`
 }
 
 type dataTableView struct {
@@ -216,7 +218,7 @@ func DataHTML(result *tablediff.DataResult) string {
 	view := dataView{
 		Head:     report.NewHead(d.verdict(), d.notCompared(), d.scope()),
 		Warnings: report.PrintableAll(DataWarnings(result)), Source: report.Printable(d.Source), Target: report.Printable(d.Target), Header: report.PrintableAll(d.header()),
-		Tables: []dataTableView{},
+		Tables: []dataTableView{}, Lineage: newLineageView(result),
 	}
 	for _, table := range d.byStatus() {
 		entry := dataTableView{Status: table.Status(), Cells: report.PrintableAll(d.line(table))}

@@ -340,6 +340,8 @@ type DataDiffBody struct {
 	// Rules are those of any table.
 	Rules    []string `json:"rules"`
 	Warnings []string `json:"warnings"`
+	// Exposures is set for a project.
+	Exposures []ExposureBody `json:"exposures,omitzero"`
 }
 
 // DataTableBody is one table: what table-diff prints for it, if it was compared.
@@ -355,6 +357,7 @@ type DataTableBody struct {
 	// These stand in front of the body's own, so that every table has them.
 	Identical bool `json:"identical"`
 	Complete  bool `json:"complete"`
+	*ModelBody
 	*TableDiffBody
 }
 
@@ -385,5 +388,6 @@ func NewDataDiffBody(d *tablediff.DataResult) DataDiffBody {
 		}
 		body.Tables = append(body.Tables, entry)
 	}
+	body.addLineage(d)
 	return body
 }

@@ -20,11 +20,17 @@ func DataMarkdown(result *tablediff.DataResult, namer fault.Namer) string {
 	for _, table := range d.byStatus() {
 		lines = append(lines, report.EscapeAll(d.line(table)))
 	}
-	md.Table(report.EscapeAll(d.header()), lines)
+	if len(lines) > 0 {
+		md.Table(report.EscapeAll(d.header()), lines)
+	}
+	d.markdownLineage(&md)
 	causes, sampled := d.causes()
 	md.Section(causesTitle(sampled), report.Map(causes, func(cause rows.Cause) string { return cause.Sentence }))
 	md.Section("Not compared", d.notCompared())
 	md.Section("Warnings", DataWarnings(result))
+	if d.Project != nil {
+		return d.asComment(md.String(), namer)
+	}
 	for _, table := range d.Tables {
 		if table.Status() == tablediff.TableDifferent {
 			md.Heading(2, report.Escape(table.Name()))

@@ -186,7 +186,7 @@ func (d dataSummary) rules() []string {
 }
 
 func (d dataSummary) sentence() string {
-	sides, all := d.Source+" and "+d.Target, english.Plural(len(d.Tables), "table", "")
+	sides, all := d.Source+" and "+d.Target, english.Plural(len(d.Tables), d.noun(), "")
 	differing, failed := d.Count(tablediff.TableDifferent, tablediff.TableSourceOnly, tablediff.TableTargetOnly), d.Count(tablediff.TableFailed)
 	seen := ""
 	if d.VisibleOnly {
@@ -195,10 +195,12 @@ func (d dataSummary) sentence() string {
 	switch {
 	case differing > 0:
 		return strings.TrimSpace(fmt.Sprintf("%s differ in %s of %s. %s", sides, humanize.Comma(int64(differing)), all, d.shortfall()))
+	case len(d.Tables) == 0 && d.Project != nil:
+		return d.noModels()
 	case len(d.Tables) == 0:
 		return sides + " could not be compared: every file was passed over."
 	case failed == len(d.Tables):
-		return sides + " could not be compared: every table failed."
+		return sides + " could not be compared: every " + d.noun() + " failed."
 	case failed > 0:
 		return sides + " could not be compared in full. " + d.shortfall()
 	case !d.Complete():
@@ -210,7 +212,7 @@ func (d dataSummary) sentence() string {
 // shortfall is empty unless a table failed.
 func (d dataSummary) shortfall() string {
 	if n := d.Count(tablediff.TableFailed); n > 0 {
-		return "INCOMPLETE: " + english.Plural(n, "table", "") + " failed."
+		return "INCOMPLETE: " + english.Plural(n, d.noun(), "") + " failed."
 	}
 	return ""
 }
@@ -241,8 +243,8 @@ func (d dataSummary) scope() (sentences []string) {
 			counts = append(counts, humanize.Comma(int64(n))+" "+d.status(status))
 		}
 	}
-	if len(counts) > 1 {
-		sentences = []string{"Tables: " + strings.Join(counts, ", ") + "."}
+	if sentences = d.projectScope(); len(counts) > 1 {
+		sentences = append(sentences, strings.ToUpper(d.noun()[:1])+d.noun()[1:]+"s: "+strings.Join(counts, ", ")+".")
 	}
 	if d.Where != "" {
 		sentences = append(sentences, "Only rows where "+d.Where)
@@ -266,7 +268,7 @@ func (d dataSummary) scope() (sentences []string) {
 	for _, rule := range rules {
 		names := strings.Join(tables[rule], ", ")
 		if n := len(tables[rule]); n == len(d.Tables) && n > mostNamedTables {
-			names = "every table"
+			names = "every " + d.noun()
 		}
 		sentences = append(sentences, "In "+names+": "+strings.ToLower(rule[:1])+rule[1:])
 	}
@@ -314,13 +316,13 @@ func (d dataSummary) header() []string {
 		// The name tells nothing here, and four times over it would not fit a terminal.
 		source, target = "source", "target"
 	}
-	return []string{"table", "status", "rows in " + source, "in " + target, "changed", "only in " + source, "only in " + target, "columns"}
+	return []string{d.noun(), "status", "rows in " + source, "in " + target, "changed", "only in " + source, "only in " + target, "columns"}
 }
 
 // line has a cell for each part of the header.
 func (d dataSummary) line(table tablediff.TableOutcome) []string {
 	name := table.Name()
-	if table.Source != "" && table.Target != "" && !strings.EqualFold(table.Source, table.Target) {
+	if table.Model == nil && table.Source != "" && table.Target != "" && !strings.EqualFold(table.Source, table.Target) {
 		name += " = " + table.Target
 	}
 	cells := []string{name, d.status(table.Status()), "", "", "", "", "", ""}

@@ -329,8 +329,9 @@ func DataText(result *tablediff.DataResult, style report.Style) string {
 		s.WriteString("\n" + style.Table(table))
 	}
 	if hidden > 0 {
-		s.Line(report.Dim, fault.Text("  and %s; %s, %s and %s list them all", english.Plural(hidden, "more identical table", ""), option.JSON, option.Markdown, option.HTML).Render(s.Namer))
+		s.Line(report.Dim, fault.Text("  and %s; %s, %s and %s list them all", english.Plural(hidden, "more identical "+d.noun(), ""), option.JSON, option.Markdown, option.HTML).Render(s.Namer))
 	}
+	d.writeLineage(&s)
 	s.WriteString(dataImpact(d, style))
 	writeNotCompared(&s, d.notCompared())
 	if d.Exported != "" {

@@ -6,12 +6,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	driver "github.com/duckdb/duckdb-go/v2"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/location"
 	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/engine"
@@ -44,7 +47,7 @@ func (d *databases) openNamed(ctx context.Context, sides [2]Side, tables [2]rows
 			continue
 		}
 		var hideSource func() error
-		if len(d.attached) > 0 && d.catalogOf(side.Database.Path) == "" && len(side.Database.Reaches) == 0 {
+		if len(d.attached) > 0 && d.catalogOf(side.Database.Path) == "" && !reachesFile(side.Database, sides[0].Database.Path) {
 			hideSource = sync.OnceValue(func() error { return d.moveAside(ctx, sides[0].Database, found[0], &tables[0]) })
 		}
 		found[i], err = d.find(ctx, side, hideSource)
@@ -68,17 +71,24 @@ func (d *databases) openNamed(ctx context.Context, sides [2]Side, tables [2]rows
 	return tables, nil
 }
 
+func reachesFile(db Database, path string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(db.Reaches)), func(other string) bool { return location.SameFile(other, path) })
+}
+
 // find opens a side's database and looks its table up. If another database is
 // open, hideOther is called when that one's name is needed.
 func (d *databases) find(ctx context.Context, side Side, hideOther func() error) (entry, error) {
 	catalog := cmp.Or(d.catalogOf(side.Database.Path), strings.ToLower(side.Database.Catalog), CatalogName(side.Database.Path))
-	for name, path := range side.Database.Reaches {
-		if err := d.attach(ctx, Database{Path: path, Name: name}, strings.ToLower(name)); err != nil {
+	if _, taken := d.attached[catalog]; (taken || len(side.Database.Reaches) > 0) && hideOther != nil {
+		if err := hideOther(); err != nil {
 			return entry{}, err
 		}
 	}
-	if _, taken := d.attached[catalog]; taken && hideOther != nil {
-		if err := hideOther(); err != nil {
+	for name, path := range side.Database.Reaches {
+		if d.catalogOf(path) != "" {
+			continue
+		}
+		if err := d.attach(ctx, Database{Path: path, Name: name}, strings.ToLower(name)); err != nil {
 			return entry{}, err
 		}
 	}
@@ -94,15 +104,19 @@ func (d *databases) searchIn(ctx context.Context, catalog string) error {
 	return d.db.exec(ctx, "SET search_path = "+literal(WorkCatalog+".main,system.main,"+identifier(catalog)+".main"))
 }
 
-// moveAside takes a catalog's name out of use. A view is copied first, since it may need that name.
+// moveAside takes the source's catalogs out of use. A view is copied first, since it may need their names.
 func (d *databases) moveAside(ctx context.Context, db Database, found entry, table *rows.Table) (err error) {
 	if found.View {
 		if table.Relation, err = d.db.stage(ctx, "SELECT * FROM "+table.Relation); err != nil {
 			return unreadable(ctx, table.Label, err)
 		}
 	}
-	if err := d.detach(ctx, found.catalog); err != nil {
-		return unreadable(ctx, table.Label, err)
+	for catalog := range d.attached {
+		if catalog == found.catalog || db.Reaches[catalog] != "" {
+			if err := d.detach(ctx, catalog); err != nil {
+				return unreadable(ctx, table.Label, err)
+			}
+		}
 	}
 	if found.View {
 		return nil

@@ -122,7 +122,7 @@ var connectErrors = map[string]string{
 func (d *database) connectError(ctx context.Context, err error) error {
 	said, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok && strings.Contains(err.Error(), "server refused TLS") {
-		return fault.New(fault.ConnectionFailed, "%s does not offer TLS; turn it on there, or accept the risk with sslmode=disable in its URL", d.options.Role)
+		return fault.New(fault.ConnectionFailed, "%s does not offer TLS; turn it on there, or accept the risk with sslmode=disable in its URL or profile", d.options.Role)
 	} else if !ok {
 		return d.options.Unreachable(ctx, err)
 	}

@@ -1,0 +1,1 @@
+select id, day, price - discount as amount from {{ ref('raw_orders') }}
