@@ -22,9 +22,12 @@ import (
 )
 
 // promisedTables have a column on each side alone, one retyped, one that cannot be compared, and a repeated key.
+// Between c and d, one cause has a rule and another a segment.
 const promisedTables = `
 CREATE TABLE a AS FROM (VALUES (1, 1.5, 1, 1, true), (2, 2.5, 2, 1, true), (2, 2.5, 2, 1, true)) v(id, kg, grade, picked, old);
-CREATE TABLE b AS FROM (VALUES (1, 1.2, '1', DATE '2026-01-01', 'x'), (4, 4.5, '4', DATE '2026-01-01', 'x')) v(id, kg, grade, picked, new);`
+CREATE TABLE b AS FROM (VALUES (1, 1.2, '1', DATE '2026-01-01', 'x'), (4, 4.5, '4', DATE '2026-01-01', 'x')) v(id, kg, grade, picked, new);
+CREATE TABLE c AS SELECT i AS id, i % 9 AS farm, i + 0.1234 AS kg FROM range(199) n(i);
+CREATE TABLE d AS SELECT id, farm, if(farm = 0, id * id + 7.5, round(kg, 2)) AS kg FROM c WHERE id > 0;`
 
 // startPromised returns a function that gets a path from a new server.
 const styledTables = `;CREATE TABLE styled AS SELECT i AS LotId, i AS kg FROM range(3) r(i); CREATE TABLE restyled AS SELECT LotId AS lot_id, kg AS weight FROM styled`
@@ -128,7 +131,7 @@ func TestPromisedAnswers(t *testing.T) {
 	t.Parallel()
 	plain, compat := startPromised(t, false), startPromised(t, true)
 	const sides = "?source=mill.a&target=mill.b&on=id"
-	comparisons := []string{sides + "&decimals=2&ignore_column=old", sides + "&max_diff=1", sides + "&by=id", sides + "&rule=round:2", sides, sides + "&where=id%3D4", sides + "&where=id%3D99", "?source=mill.styled&target=mill.restyled&on=LotId"}
+	comparisons := []string{"?source=mill.c&target=mill.d&on=id", sides + "&decimals=2&ignore_column=old", sides + "&max_diff=1", sides + "&by=id", sides + "&rule=round:2", sides, sides + "&where=id%3D4", sides + "&where=id%3D99", "?source=mill.styled&target=mill.restyled&on=LotId"}
 	var facts []string
 	for _, c := range []struct {
 		get           func(string) reply
