@@ -12,6 +12,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/project/sqlmesh"
 	"github.com/sqlparity/sqlparity/internal/report/rowreport"
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/browse"
 	"github.com/sqlparity/sqlparity/internal/tablediff"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
@@ -49,7 +50,7 @@ func (w *Workspace) TableDiff(ctx context.Context, request TableRequest) (*Table
 		outputs := []output{{option.Export, request.ExportPath, ""}, {option.HTML, request.HTMLPath, HTML}}
 		return produce(outputs, s.Inputs(), func(drafts []string) (*TableResult, error) {
 			result, err := comparison.Run(ctx, drafts[0])
-			return &TableResult{result, request.ExportPath, s.Namer}, err
+			return &TableResult{result, request.ExportPath, s.Namer, comparison.Kept}, err
 		})
 	})
 }
@@ -59,6 +60,7 @@ type TableResult struct {
 	result   *rows.Result
 	exported string
 	namer    fault.Namer
+	kept     *browse.Kept
 }
 
 // Differs reports whether any column or row was found to differ.
@@ -178,6 +180,9 @@ func (r *DataResult) Warnings() []string { return rowreport.DataWarnings(r.resul
 
 // Body has the result of each table.
 func (r *DataResult) Body() DataBody { return rowreport.NewDataDiffBody(r.result) }
+
+// View is the result as the served page draws it. Its fields may change.
+func (r *DataResult) View() rowreport.DataView { return rowreport.NewDataView(r.result) }
 
 // Write renders the result as Text, JSON, Markdown, HTML or JUnit.
 func (r *DataResult) Write(w io.Writer, with RenderOptions) error {

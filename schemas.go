@@ -105,6 +105,14 @@ func (r *SchemaResult) Body() SchemaBody {
 	return schemareport.NewSchemaJSON(r.comparison, r.saved)
 }
 
+// View is the result as the served page draws it. Its fields may change.
+func (r *SchemaResult) View() schemareport.ServedView {
+	if r.items != nil {
+		return schemareport.NewServedItemsView(r.items)
+	}
+	return schemareport.NewServedView(r.comparison)
+}
+
 // Write renders the result as Text, JSON, Markdown, HTML or GitHub, or its script as SQL.
 func (r *SchemaResult) Write(w io.Writer, with RenderOptions) error {
 	if r.items != nil {

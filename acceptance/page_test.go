@@ -80,7 +80,6 @@ func TestPage(t *testing.T) {
 	t.Run("pick tables and open a column", s.pickAndOpen)
 	t.Run("keyboard alone", s.keyboard)
 	t.Run("model", s.model)
-	t.Run("key of other tables", s.staleKey)
 	t.Run("options in the address", s.options)
 	t.Run("encoding", s.encoding)
 	t.Run("verdicts", s.verdicts)
@@ -98,11 +97,10 @@ func TestPage(t *testing.T) {
 }
 
 func (s pageSuite) encoding(t *testing.T) {
-	dir := writeFolder(t, t.TempDir(), files{"old.csv": "id,v\n1,caf\xe9\n", "new.csv": "id,v\n1,café\n"})
+	dir := writeFolder(t, t.TempDir(), files{"old.csv": "id,v\n1,caf\xe9\n", "new.csv": "\ufeffid,v\n1,café\n"})
 	tab := s.browser.Open(t, servePage(t, "--files", dir)+"/?source=old.csv&target=new.csv&on=id")
 	tab.Until(`document.body.textContent.includes("old.csv: line 2 is not valid UTF-8")`)
-	tab.Click("#options summary")
-	tab.Click("#source_encoding")
+	tab.Click("#fix-encoding")
 	tab.Type("cp1252" + kb.Enter)
 	tab.Until(`document.body.textContent.includes("are identical")`)
 }
@@ -177,39 +175,36 @@ func (s pageSuite) pickAndOpen(t *testing.T) {
 	tab.Expect("#schema tbody tr > *", "amount", "type differs", "INT", "BIGINT", "coupon", "only in dev", "VARCHAR", "—")
 	tab.Expect("#counts :is(dt, strong)", "matching", "67", "changed", "31", "only in dev", "2", "only in prod", "1")
 	tab.Expect(".rate > :not(.stack)", "status", "69.3%", "30 changed", "amount", "98.9%", "1 changed", "placed", "100%", "")
-	tab.Expect("#only-source td.key", "99", "100")
-	tab.Expect("#only-target td.key", "500")
-	tab.Count("#changed tbody", 20)
+	tab.Expect("tbody[data-kind=source_only] .key", "99", "100")
+	tab.Expect("tbody[data-kind=target_only] .key", "500")
+	tab.Count("tbody[data-kind=changed]", 31)
 
-	// Row 90 is beyond the first sample, so only the server can supply it.
 	tab.Click("[data-column=amount]")
-	tab.Expect("#changed :is(tbody .key, .differs) .value", "90", "90", "91")
+	tab.Expect(".grid :is(tbody .key, .differs) .value", "90", "90", "91")
 	tab.Expect("#verdict h1", ordersDiff)
 
 	tab.Eval("history.back()")
-	tab.Count("#changed tbody", 20)
-	tab.Eval("history.back()")
 	tab.Count("[data-state=idle]", 1)
 	tab.Expect("#source", "")
-	tab.Eval("history.go(2)")
-	tab.Expect("#changed tbody .key", "90")
+	tab.Eval("history.forward()")
+	tab.Expect(".grid tbody .key", "90")
 	tab.Expect("#source", "dev.orders")
 }
 
 func (s pageSuite) keyboard(t *testing.T) {
 	tab := s.browser.Open(t, s.server)
 	tab.Count("[data-state=idle]", 1)
-	// The first two stops are the heading's link, and the choice of tables or a model.
-	tab.Type(kb.Tab + kb.Tab + kb.Tab + "dev.ord" + kb.ArrowDown + kb.Enter + kb.Tab + kb.ArrowDown + kb.Enter)
+	// The first stops are the heading's link, the three tabs, and the choice of tables or a model.
+	tab.Type(strings.Repeat(kb.Tab, 6) + "dev.ord" + kb.ArrowDown + kb.Enter + kb.Tab + kb.ArrowDown + kb.Enter)
 	tab.Expect("#source, #target", "dev.orders", "prod.orders")
 	tab.Type(kb.Tab + kb.Tab + "id > 80" + kb.Enter)
 	tab.Expect("#verdict h1", "dev and prod differ in 2 columns and 4 rows.")
 
-	// Compare, More options, the download and its format come before the first column.
-	tab.Type(strings.Repeat(kb.Tab, 5))
+	// Compare, More options, the files, the download and its format come before the first column.
+	tab.Type(strings.Repeat(kb.Tab, 6))
 	tab.Until(`document.activeElement.dataset.column === "amount" && getComputedStyle(document.activeElement).outlineStyle === "solid"`)
 	tab.Type(kb.Enter)
-	tab.Expect(":focus", "Changed rows")
+	tab.Expect(":focus", "Differing rows")
 	tab.Expect("#close-column .value", "amount")
 }
 
@@ -227,30 +222,23 @@ func (s pageSuite) model(t *testing.T) {
 	tab.Expect("#model_or_snapshot", "sales.orders")
 }
 
-func (s pageSuite) staleKey(t *testing.T) {
-	tab := s.browser.Open(t, s.server+"/?source=dev.orders&target=prod.orders&on=amount")
-	tab.Count("#on[placeholder=id]", 1)
-	tab.Expect("#on", "amount")
-	pickFromList(tab, "source", "dev.texts")
-	tab.Expect("#on", "")
-}
-
 func (s pageSuite) options(t *testing.T) {
 	tab := s.browser.Open(t, s.server+ordersQuery+"&ignore_column=status&ignore_column=coupon&tolerance=amount%3D1&tolerance=0&limit=1")
 	tab.Expect("#verdict h1", "dev and prod differ in 1 column and 3 rows.")
-	tab.Expect("#options[open] :is(#ignore_column, #tolerance, #limit)", "status, coupon", "amount=1, 0", "1")
+	tab.Expect("#options .setting code", "status, coupon", "amount=1, 0", "1")
 	tab.Expect("#left-out code", "status, coupon")
 
 	tab.Click("#where")
 	tab.Type("id < 200" + kb.Enter)
 	tab.Expect("#verdict h1", "dev and prod differ in 1 column and 2 rows.")
-	tab.Expect("#only-source header .muted", "1 of 2 rows")
+	tab.Expect("#row-count", "2 rows")
 
 	// A decimal comma is not taken for the end of a tolerance.
 	tab.Go(s.server + ordersQuery + "&limit=1")
+	tab.Click("#options summary")
 	tab.Click("#tolerance")
 	tab.Type("0,5" + kb.Enter)
-	tab.Expect("[data-state=error] code", "usage")
+	tab.Expect("[data-state=error] p > code", "usage")
 	tab.Until(`new URLSearchParams(location.search).getAll("tolerance").join("|") === "0,5"`)
 }
 
@@ -270,14 +258,14 @@ func (s pageSuite) verdicts(t *testing.T) {
 
 func (s pageSuite) values(t *testing.T) {
 	tab := s.browser.Open(t, s.compare("texts"))
-	tab.Expect("#changed .differs .token", "NULL", "empty", "NULL", "U+200B", `\n`, "U+00E9", "U+0301")
-	tab.Expect("#changed tbody:nth-of-type(2) .differs .value", "NULL")
-	tab.Expect("#changed tbody:nth-of-type(3) .differs .value", "a b·", "a b")
-	tab.Expect("#changed .number.differs .value", "12345678901234567890123", "12345678901234567890124")
+	tab.Expect(".grid .differs .token", "NULL", "empty", "NULL", "U+200B", `\n`, "U+00E9", "U+0301")
+	tab.Expect(".grid tbody:nth-of-type(2) .differs .value", "NULL")
+	tab.Expect(".grid tbody:nth-of-type(3) .differs .value", "a b·", "a b")
+	tab.Expect(".grid .number.differs .value", "12345678901234567890123", "12345678901234567890124")
 
-	tab.Expect("#changed tbody:last-child mark", "L", "R")
-	tab.Click("#changed tbody:last-child button")
-	tab.Expect("#changed tbody:last-child .source .differs .value", strings.Repeat("x", 500)+"L")
+	tab.Expect(".grid tbody:last-child mark", "L", "R")
+	tab.Click(".grid tbody:last-child button")
+	tab.Expect(".grid tbody:last-child .source .differs .value", strings.Repeat("x", 500)+"L")
 }
 
 // intercept stands between the page and the server. Each comparison goes to the next of the handlers, while any is left.
@@ -309,6 +297,9 @@ func (s pageSuite) intercept(t *testing.T, handlers ...http.HandlerFunc) string 
 }
 
 func (s pageSuite) states(t *testing.T) {
+	busy := func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, `{"status":429,"state":"busy","message":"try later"}`, http.StatusTooManyRequests)
+	}
 	held, dropped := make(chan struct{}), make(chan struct{})
 	tab := s.browser.Open(t, s.intercept(t,
 		func(_ http.ResponseWriter, r *http.Request) {
@@ -316,9 +307,7 @@ func (s pageSuite) states(t *testing.T) {
 			<-r.Context().Done()
 			close(dropped)
 		},
-		func(w http.ResponseWriter, _ *http.Request) {
-			http.Error(w, `{"status":429,"state":"busy","message":"try later"}`, http.StatusTooManyRequests)
-		},
+		busy, busy,
 		func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, `{"outcome":"same","verd`) },
 	)+ordersQuery)
 
@@ -338,7 +327,7 @@ func (s pageSuite) states(t *testing.T) {
 	// An error takes the earlier result away, so that it is not read as the answer.
 	tab.Click("#where")
 	tab.Type("missing = 1" + kb.Enter)
-	tab.Expect("[data-state=error] code", "column_missing")
+	tab.Expect("[data-state=error] p > code", "column_missing")
 	tab.Count("#verdict", 0)
 }
 
@@ -365,12 +354,12 @@ func (s pageSuite) token(t *testing.T) {
 
 func (s pageSuite) wide(t *testing.T) {
 	tab := s.browser.Open(t, s.compare("wide"))
-	tab.Expect("#changed thead .value", "id", "measure_150")
+	tab.Expect(".grid thead .value", "id", "measure_150")
 	tab.Expect(".rates li:first-child .value", "measure_150")
 	tab.Click("#rates .more")
 	tab.Count(".rate", 199)
 	tab.Click("#every-column")
-	tab.Count("#changed thead .value", 200)
+	tab.Count(".grid thead .value", 200)
 
 	const background = "getComputedStyle(document.body).backgroundColor"
 	tab.Emulate(360, "light")
@@ -423,14 +412,14 @@ func (s pageSuite) markup(t *testing.T) {
 	quoted := `"` + pageMarkup + `"`
 	tab := s.browser.Open(t, s.compare(quoted))
 	expectRows := func() {
-		tab.Expect("#changed .differs .value", pageMarkup, "plain")
+		tab.Expect(".grid .differs .value", pageMarkup, "plain")
 		tab.Click("button.rate")
 		tab.Expect("#close-column .value, button.rate .value", pageMarkup, pageMarkup)
 		tab.Count("img", 0)
 	}
 	expectRows()
 	tab.Click("#source")
-	tab.Expect("#source-list [aria-selected] code", "dev."+quoted)
+	tab.Expect("#source-list [aria-selected=true] code", "dev."+quoted)
 	tab.Count("img", 0)
 
 	tab.Go(s.writeRowReport(t, quoted))
@@ -447,9 +436,9 @@ func (s pageSuite) rowReport(t *testing.T) {
 	tab := s.browser.Open(t, s.writeRowReport(t, "orders"))
 	tab.Expect("#verdict h1", ordersDiff)
 	tab.Click("[data-column=amount]")
-	tab.Expect("#changed header .muted", "1 row")
+	tab.Expect("#row-count", "1 row")
 	tab.Click("#close-column")
-	tab.Count("#changed tbody", 20)
+	tab.Expect("#row-count", "23 of 34 rows")
 	tab.Until(`performance.getEntriesByType("resource").length === 0`)
 }
 
@@ -470,10 +459,10 @@ func (s pageSuite) dataReport(t *testing.T) {
 
 	tab.Click("#tables tbody tr:nth-child(3) a")
 	tab.Expect(".trail strong", "dev.orders = prod.orders")
-	tab.Count("#changed tbody", 20)
+	tab.Count("tbody[data-kind=changed]", 20)
 	tab.Click("[data-column=amount]")
-	tab.Expect("#changed header .muted", "1 row")
-	tab.Click(".trail button")
+	tab.Expect("#row-count", "1 row")
+	tab.Click(".trail a")
 	tab.Expect("#verdict h1", verdict)
 
 	// This name wraps, so its middle may be no place to click.

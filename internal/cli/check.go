@@ -87,7 +87,7 @@ func (f *checkFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet, 
 	unlessGiven(flags, "exclude", &f.request.Exclude, []string(defaults.Exclude))
 	unlessGiven(flags, "target-kind", (*string)(&f.request.TargetKind), defaults.TargetKind)
 	unlessGiven(flags, "allow-incomplete", &f.allowIncomplete, defaults.AllowIncomplete)
-	f.request.Side.Path, f.request.Variables = side, withDefaults(f.request.Variables, defaults.Vars)
+	f.request.Side.Path, f.request.Variables = side, schemadiff.WithDefaults(f.request.Variables, defaults.Vars)
 
 	result, err := w.CheckSchema(ctx, f.request)
 	if err != nil {

@@ -30,12 +30,13 @@ func newServe(c *console) *cobra.Command {
 	f := serveFlags{options: server.Options{Limits: server.DefaultLimits, Version: version()}}
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve the table diff as an HTTP API and a web page",
-		Long: `Serve GET /api/table_diff and a page for it, until Ctrl-C or SIGTERM.
+		Short: "Serve the comparisons as an HTTP API and a web page",
+		Long: `Serve GET /api/table_diff, /api/data_diff and /api/schema_diff, and a page for them,
+until Ctrl-C or SIGTERM.
 
 A request can read only the databases in --db and the data files under --files.
-With neither flag, the connections in sqlparity.yaml are served. An address other
-than loopback needs a bearer token.`,
+With neither flag, the connections in sqlparity.yaml are served. --schemas adds
+folders of scripts. An address other than loopback needs a bearer token.`,
 		Example: `  # Try it on built-in data
   sqlparity serve --demo
 
@@ -56,6 +57,7 @@ func (f *serveFlags) register(flags *pflag.FlagSet) {
 	options, limits := &f.options, &f.options.Limits
 	flags.StringArrayVar(&f.served.Databases, "db", nil, "serve this `DB`: a DuckDB or SQLite file, a server's URL, or a connection's name (repeatable)")
 	flags.StringVar(&f.served.Files, "files", "", "serve the CSV, Parquet, JSON Lines and Excel files under `DIR`")
+	flags.StringVar(&f.served.Schemas, "schemas", "", "serve the sub-folders of `DIR` as sides of a schema comparison")
 	addStateFlag(flags, &options.Workspace)
 	flags.BoolVar(&f.demo, "demo", false, "serve built-in example data instead")
 	flags.StringVar(&options.Addr, "addr", "127.0.0.1:8000", "listen on `HOST:PORT`; port 0 picks a free one")
@@ -102,16 +104,19 @@ func (f *serveFlags) run(ctx context.Context, c *console) (err error) {
 	if f.served.Files != "" {
 		lines = append(lines, "serving the data files under "+report.Printable(f.served.Files))
 	}
+	if f.served.Schemas != "" {
+		lines = append(lines, "serving the schemas under "+report.Printable(f.served.Schemas))
+	}
 	fmt.Fprintln(c.stdout, strings.Join(lines, "\n"))
 	return listening.Serve(ctx)
 }
 
 func (f *serveFlags) useDemo(ctx context.Context, options *server.Options) (remove func(), err error) {
-	if len(f.served.Databases) > 0 || f.served.Files != "" || options.Workspace.StateDB != "" {
-		return func() {}, fault.New(fault.Usage, "--demo serves its own data; leave out --db, --files and --state-db")
+	if len(f.served.Databases) > 0 || f.served.Files+f.served.Schemas != "" || options.Workspace.StateDB != "" {
+		return func() {}, fault.New(fault.Usage, "--demo serves its own data; leave out --db, --files, --schemas and --state-db")
 	}
 	data, err := demo.Create(ctx)
-	options.Workspace.Config, f.served.Files, f.served.Databases = data.Config, data.Files, []string{"dev", "prod"}
-	options.Example = &server.Example{Source: demo.Source, Target: demo.Target, On: demo.Key}
+	options.Workspace.Config, f.served = data.Config, sqlparity.Served{Databases: demo.Environments[:], Files: data.Files, Schemas: data.Schemas}
+	options.Example = &server.Example{Source: demo.Source, Target: demo.Target, On: demo.Key, Databases: demo.Environments, Schemas: demo.Environments}
 	return data.Remove, err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sqlparity/sqlparity"
+	"github.com/sqlparity/sqlparity/internal/schemadiff"
 )
 
 func newSnapshot(c *console) *cobra.Command {
@@ -37,7 +38,7 @@ func newSnapshot(c *console) *cobra.Command {
 			return err
 		}
 		defer w.Close()
-		request.Side.Path, request.Variables = args[0], withDefaults(request.Variables, options.Config.Schema.Vars)
+		request.Side.Path, request.Variables = args[0], schemadiff.WithDefaults(request.Variables, options.Config.Schema.Vars)
 		taken, err := w.Snapshot(ctx, request)
 		if err != nil {
 			return err

@@ -2,8 +2,9 @@
 package demo
 
 import (
+	"cmp"
 	"context"
-	_ "embed"
+	"embed"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,22 +21,28 @@ const (
 	Key    = "order_id"
 )
 
+// Environments name the two databases, and the two folders of scripts.
+var Environments = [2]string{"dev", "prod"}
+
+//go:embed schemas
+var schemas embed.FS
+
 //go:embed demo.sql
 var script string
 
 // Data is the demo in a temporary folder.
 type Data struct {
 	Config *config.File
-	// Files is a folder of data files.
-	Files string
-	dir   tempdir.Dir
+	// Files is a folder of data files, and Schemas one of folders of scripts.
+	Files, Schemas string
+	dir            tempdir.Dir
 }
 
 // Create builds the demo. Remove must be called even if it fails.
 func Create(ctx context.Context) (data Data, err error) {
 	if data.dir, err = tempdir.New(); err == nil {
-		data.Files = filepath.Join(data.dir.Path, "files")
-		err = os.Mkdir(data.Files, 0o700)
+		data.Files, data.Schemas = filepath.Join(data.dir.Path, "files"), filepath.Join(data.dir.Path, "schemas")
+		err = cmp.Or(os.Mkdir(data.Files, 0o700), os.CopyFS(data.dir.Path, schemas))
 	}
 	if err != nil {
 		return data, atomicfile.Unwritable(os.TempDir(), err)

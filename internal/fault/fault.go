@@ -8,6 +8,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+
+	"github.com/sqlparity/sqlparity/internal/option"
 )
 
 // Error is a failure that is safe to print.
@@ -15,6 +17,15 @@ type Error struct {
 	State State
 	// Message names the cause and the next step.
 	Message Message
+	// Choices is set if the next step is to pick one of some values.
+	Choices *Choices
+}
+
+// Choices are the values that an option can have for a file, such as a workbook's sheets.
+type Choices struct {
+	Option option.Option `json:"parameter"`
+	File   string        `json:"file"`
+	Values []string      `json:"values"`
 }
 
 func (e *Error) Error() string { return string(e.State) + ": " + e.Message.String() }

@@ -74,6 +74,7 @@ const (
 	Rename                 Option = "rename"
 	Rule                   Option = "rule"
 	Schema                 Option = "schema"
+	Schemas                Option = "schemas"
 	Select                 Option = "select"
 	Separator              Option = "separator"
 	Sheet                  Option = "sheet"

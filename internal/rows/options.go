@@ -64,6 +64,8 @@ type Options struct {
 	Origins map[option.Option]string
 	// Export, if set, receives every differing row.
 	Export *Export
+	// KeepPath, if set, is a new file in which the differing rows stay for the served page.
+	KeepPath string
 	// Progress, if set, hears of each step as it starts.
 	Progress func(step string)
 }

@@ -28,7 +28,7 @@ func emptyError(s *workspace.Schema, bothEmpty bool) error {
 		found = s.DB.Notes[0].Text
 		found.Format = strings.TrimSuffix(found.Format, ".")
 	}
-	return fault.New(fault.SideInvalid, "the %s folder \"%s\" holds no object (%s); %s", s.Role, s.Path, found, next)
+	return fault.New(fault.SideInvalid, "the %s folder \"%s\" holds no object (%s); %s", s.Role, s.Shown(), found, next)
 }
 
 func repositoryDir(s *workspace.Schema) string {

@@ -5,21 +5,23 @@ import (
 
 	"github.com/sqlparity/sqlparity"
 	"github.com/sqlparity/sqlparity/internal/fault"
-	"github.com/sqlparity/sqlparity/internal/rows/datafile"
 )
 
-// Example is the parameters of a comparison that is worth a look.
+// Example is the parameters of a table diff that is worth a look, and the sides of the other comparisons.
 type Example struct {
-	Source string `json:"source"`
-	Target string `json:"target"`
-	On     string `json:"on"`
+	Source    string    `json:"source"`
+	Target    string    `json:"target"`
+	On        string    `json:"on"`
+	Databases [2]string `json:"databases"`
+	Schemas   [2]string `json:"schemas"`
 }
 
 // CatalogBody is the answer of /api/catalog.
 type CatalogBody struct {
 	sqlparity.Catalog
-	MaxLimit int      `json:"max_limit"`
-	Example  *Example `json:"example"`
+	MaxLimit  int      `json:"max_limit"`
+	MaxUpload int      `json:"max_upload" doc:"The most bytes of files that one request may send, or 0 if the server takes none"`
+	Example   *Example `json:"example"`
 }
 
 func (s *Server) catalog(ctx context.Context, _ *struct{}) (*answer[CatalogBody], error) {
@@ -27,21 +29,26 @@ func (s *Server) catalog(ctx context.Context, _ *struct{}) (*answer[CatalogBody]
 	if err != nil {
 		return nil, err
 	}
-	return &answer[CatalogBody]{CatalogBody{*catalog, s.options.Limits.Sample, s.options.Example}}, nil
+	body := CatalogBody{Catalog: *catalog, MaxLimit: s.options.Limits.Sample, Example: s.options.Example}
+	if s.loopback {
+		body.MaxUpload = mostUploadBytes
+	}
+	return &answer[CatalogBody]{body}, nil
 }
 
 type columnsParameters struct {
 	Table       string `query:"table"`
 	Model       string `query:"model" doc:"With environment, in place of table"`
 	Environment string `query:"environment"`
-	Sheet       string `query:"sheet" doc:"The Excel sheet, if the table is a workbook with several"`
-	Encoding    string `query:"encoding" doc:"The encoding of a text file with no byte order mark"`
+	Files
 }
 
 func (s *Server) columns(ctx context.Context, in *columnsParameters) (*answer[*sqlparity.Columns], error) {
 	if byModel := in.Model != ""; byModel == (in.Table != "") || byModel != (in.Environment != "") {
 		return nil, fault.New(fault.Usage, "the request names no one table; give `table`, or both `model` and `environment`")
 	}
-	columns, err := s.workspace.Columns(ctx, in.Model, sqlparity.TableSide{Name: in.Table + in.Environment, File: datafile.Settings{Sheet: in.Sheet, Encoding: in.Encoding}})
+	side := sqlparity.TableSide{Name: in.Table + in.Environment, Copy: uploaded(ctx, "table")}
+	in.apply(&side, &sqlparity.TableSide{})
+	columns, err := s.workspace.Columns(ctx, in.Model, side)
 	return &answer[*sqlparity.Columns]{columns}, err
 }

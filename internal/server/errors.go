@@ -5,24 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
-	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/report"
 )
 
 // Failure is the body of every error.
 type Failure struct {
-	Status  int         `json:"status"`
-	State   fault.State `json:"state"`
-	Message string      `json:"message" doc:"The cause and the next step"`
+	Status  int            `json:"status"`
+	State   fault.State    `json:"state"`
+	Message string         `json:"message" doc:"The cause and the next step"`
+	Choices *fault.Choices `json:"choices,omitempty" doc:"The values to pick from, if that is the next step"`
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -48,7 +46,7 @@ var Statuses = map[fault.State]int{
 
 func (s *Server) failure(err error) *Failure {
 	known := fault.From(err)
-	failure := &Failure{cmp.Or(Statuses[known.State], http.StatusUnprocessableEntity), known.State, known.Message.Render(parameterOrFlag)}
+	failure := &Failure{cmp.Or(Statuses[known.State], http.StatusUnprocessableEntity), known.State, known.Message.Render(parameterOrFlag), known.Choices}
 	if known.State == fault.OutputUnwritable {
 		// The cause names a folder of the server's.
 		failure.Message = "the server cannot write its work files; give it a TMPDIR with room"
@@ -57,16 +55,6 @@ func (s *Server) failure(err error) *Failure {
 		failure.Status = http.StatusUnprocessableEntity
 	}
 	return failure
-}
-
-// parameterOrFlag words an option as a parameter if a request can give it, and else as the flag of serve.
-func parameterOrFlag(o option.Option) string {
-	if slices.ContainsFunc(reflect.VisibleFields(reflect.TypeFor[viewParameters]()), func(field reflect.StructField) bool {
-		return strings.TrimSuffix(field.Tag.Get("query"), ",explode") == string(o)
-	}) {
-		return o.String()
-	}
-	return "--" + strings.ReplaceAll(string(o), "_", "-")
 }
 
 // Huma makes its own errors, and their schema, through this variable.
@@ -80,7 +68,7 @@ func invalidRequest(status int, message string, causes ...error) huma.StatusErro
 			problems = append(problems, fmt.Sprintf("%s: %s", shownParameter(strings.TrimPrefix(detail.Location, "query.")), detail.Message))
 		}
 	}
-	return &Failure{status, fault.Usage, cmp.Or(strings.Join(problems, "; "), message) + "; /openapi.json describes the parameters"}
+	return &Failure{Status: status, State: fault.Usage, Message: cmp.Or(strings.Join(problems, "; "), message) + "; /openapi.json describes the parameters"}
 }
 
 var parameterName = regexp.MustCompile(`^[\w-]{1,32}$`)

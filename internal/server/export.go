@@ -17,13 +17,29 @@ import (
 
 type exportParameters struct {
 	Comparison
-	Format string `query:"format" enum:"csv,parquet,jsonl" default:"csv"`
+	Format string `query:"format" enum:"csv,parquet,jsonl,xlsx" default:"csv"`
 }
 
-var exportTypes = map[string]string{"csv": "text/csv; charset=utf-8", "parquet": "application/vnd.apache.parquet", "jsonl": "application/jsonl"}
+var exportTypes = map[string]string{
+	"csv": "text/csv; charset=utf-8", "parquet": "application/vnd.apache.parquet", "jsonl": "application/jsonl",
+	"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+}
 
-// export writes the whole file first, so that a failure is an error and never a short download.
-func (s *Server) export(ctx context.Context, in *exportParameters) (_ *huma.StreamResponse, err error) {
+func (s *Server) export(ctx context.Context, in *exportParameters) (*huma.StreamResponse, error) {
+	return attachment("differing-rows."+in.Format, func(path string) (int64, error) {
+		result, err := s.compare(ctx, &in.Comparison, func(request *sqlparity.TableRequest) { request.ExportPath, request.Options.Limit = path, 0 })
+		if err != nil {
+			return 0, err
+		}
+		if view := result.View(); !result.Complete() && view.Changed+view.Source.Only+view.Target.Only == 0 {
+			return 0, fault.New(fault.TableUnreadable, "no row differs, but not everything could be compared; /api/table_diff says what, and `ignore_column` leaves a column out")
+		}
+		return result.Escaped(), nil
+	})
+}
+
+// attachment has the whole file written first, so that a failure is an error and never a short download.
+func attachment(name string, write func(path string) (escaped int64, err error)) (_ *huma.StreamResponse, err error) {
 	dir, err := tempdir.New()
 	if err != nil {
 		return nil, atomicfile.Unwritable(os.TempDir(), err)
@@ -33,14 +49,10 @@ func (s *Server) export(ctx context.Context, in *exportParameters) (_ *huma.Stre
 			dir.Remove()
 		}
 	}()
-	name := "differing-rows." + in.Format
 	path := filepath.Join(dir.Path, name)
-	result, err := s.compare(ctx, &in.Comparison, func(request *sqlparity.TableRequest) { request.ExportPath, request.Options.Limit = path, 0 })
+	escaped, err := write(path)
 	if err != nil {
 		return nil, err
-	}
-	if view := result.View(); !result.Complete() && view.Changed+view.Source.Only+view.Target.Only == 0 {
-		return nil, fault.New(fault.TableUnreadable, "no row differs, but not everything could be compared; /api/table_diff says what, and `ignore_column` leaves a column out")
 	}
 	info, err := os.Stat(path)
 	if err != nil {
@@ -55,10 +67,10 @@ func (s *Server) export(ctx context.Context, in *exportParameters) (_ *huma.Stre
 		dir.Remove()
 		defer dir.Remove()
 		defer file.Close()
-		if escaped := result.Escaped(); escaped > 0 {
+		if escaped > 0 {
 			response.SetHeader("Sqlparity-Escaped-Values", strconv.FormatInt(escaped, 10))
 		}
-		response.SetHeader("Content-Type", exportTypes[in.Format])
+		response.SetHeader("Content-Type", exportTypes[filepath.Ext(name)[1:]])
 		response.SetHeader("Content-Disposition", `attachment; filename="`+name+`"`)
 		response.SetHeader("Content-Length", strconv.FormatInt(info.Size(), 10))
 		_, _ = io.Copy(response.BodyWriter(), file)

@@ -17,6 +17,9 @@ type gate struct {
 	wait              time.Duration
 }
 
+// lookUpLimits hold for what the page asks beside a comparison, which must not take that one's turn.
+var lookUpLimits = Limits{Concurrent: 2, Queue: 32, Wait: time.Minute}
+
 func newGate(limits Limits) *gate {
 	return &gate{make(chan struct{}, limits.Concurrent), make(chan struct{}, limits.Concurrent+limits.Queue), limits.Wait}
 }
@@ -41,15 +44,17 @@ func (g *gate) pass(ctx context.Context, work func()) bool {
 }
 
 // admit holds a turn until the answer is sent, since an answer takes memory or disk too.
-func (s *Server) admit(ctx huma.Context, next func(huma.Context)) {
-	_, w := humago.Unwrap(ctx)
-	work := func() {
-		// A client that stops reading must not keep its turn. The slack lets a time-out be told.
-		const slack = 5 * time.Second
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2*s.options.Limits.Timeout + slack))
-		next(ctx)
-	}
-	if !s.gate.pass(ctx.Context(), work) {
-		s.refuse(w, fault.New(fault.Busy, "the server is running as many comparisons as it may; try again in a moment"))
+func (s *Server) admit(turns *gate) func(huma.Context, func(huma.Context)) {
+	return func(ctx huma.Context, next func(huma.Context)) {
+		_, w := humago.Unwrap(ctx)
+		work := func() {
+			// A client that stops reading must not keep its turn. The slack lets a time-out be told.
+			const slack = 5 * time.Second
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2*s.options.Limits.Timeout + slack))
+			next(ctx)
+		}
+		if !turns.pass(ctx.Context(), work) {
+			s.refuse(w, fault.New(fault.Busy, "the server is running as many comparisons as it may; try again in a moment"))
+		}
 	}
 }

@@ -20,7 +20,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		header.Set("Cache-Control", "no-store")
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
-		if r.ContentLength != 0 {
+		if r.ContentLength != 0 && !s.isUpload(r) {
 			// No body is wanted, so one that never comes must not hold the connection.
 			header.Set("Connection", "close")
 			_ = http.NewResponseController(w).SetReadDeadline(time.Now())
@@ -44,7 +44,7 @@ func (s *Server) vet(r *http.Request) error {
 		return fault.New(fault.Forbidden, "requests from other sites are refused; use this server's own page, or a client outside the browser")
 	case !holdsNoData && !s.hasToken(r):
 		return fault.New(fault.Unauthorized, "the token is missing or wrong; send it as Authorization: Bearer TOKEN")
-	case r.Method != http.MethodGet && r.Method != http.MethodHead:
+	case r.Method != http.MethodGet && r.Method != http.MethodHead && !s.isUpload(r):
 		return fault.New(fault.MethodNotAllowed, "this server only reads; use GET")
 	case requestSize(r) > mostRequestBytes:
 		return fault.New(fault.RequestTooLarge, "the URL and headers are over %d KB, which is the limit; shorten the parameters", mostRequestBytes>>10)

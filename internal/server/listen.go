@@ -24,8 +24,9 @@ type Server struct {
 	workspace *sqlparity.Workspace
 	listener  net.Listener
 	// loopback is set when only this machine can connect.
-	loopback bool
-	gate     *gate
+	loopback      bool
+	gate, lookUps *gate
+	shelf         *shelf
 }
 
 // Listen checks what is to be served, and binds the address, unless it would be open to others with no token.
@@ -37,7 +38,8 @@ func Listen(ctx context.Context, options Options) (*Server, error) {
 	if err != nil {
 		return nil, fault.New(fault.Usage, "--addr is not an address and a port; write it like 127.0.0.1:8000")
 	}
-	s := &Server{options: options, loopback: address.IP.IsLoopback(), gate: newGate(options.Limits)}
+	s := &Server{options: options, loopback: address.IP.IsLoopback(), gate: newGate(options.Limits), lookUps: newGate(lookUpLimits), shelf: &shelf{shelfLimits: defaultShelfLimits}}
+	s.options.Workspace.Config = cmp.Or(options.Workspace.Config, &sqlparity.Config{})
 	if !s.loopback && options.Token == "" {
 		return nil, fault.New(fault.TokenMissing,
 			"an address other than loopback needs a bearer token; put one in the environment variable SQLPARITY_TOKEN, or name another with --token-env")
@@ -75,12 +77,13 @@ func (s *Server) URL() string {
 // Serve answers until ctx ends, and then finishes the requests that it has accepted.
 func (s *Server) Serve(ctx context.Context) error {
 	defer s.workspace.Close()
+	defer s.shelf.clear()
 	limits := s.options.Limits
 	server := &http.Server{
 		Handler: s.routes(),
 		// Beyond this, net/http answers 431 itself, in plain text.
 		MaxHeaderBytes: 4 * mostRequestBytes,
-		// No request has a body, so its headers are all there is to wait for.
+		// An upload sets its own deadline, and no other request has a body.
 		ReadHeaderTimeout: 10 * time.Second,
 		WriteTimeout:      limits.Wait + 2*limits.Timeout + time.Minute,
 		IdleTimeout:       time.Minute,

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -72,6 +73,7 @@ func (s *Server) routes() http.Handler {
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	// A misspelt filter must not pass for none. SQLMesh lets such parameters by.
 	config.RejectUnknownQueryParameters = !s.options.SQLMeshCompat
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Transformers = []huma.Transformer{s.shapeErrors}
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[report.Object](), reflect.TypeFor[map[string]any]())
 	if s.options.Token != "" {
@@ -82,14 +84,22 @@ func (s *Server) routes() http.Handler {
 
 	const diffSummary = "Compare the columns and rows of two tables"
 	if s.options.SQLMeshCompat {
-		get(s, api, "/api/table_diff", diffSummary, s.sqlmeshDiff)
+		get(s, api, s.gate, "/api/table_diff", diffSummary, s.sqlmeshDiff)
 	} else {
-		get(s, api, "/api/table_diff", diffSummary, s.tableDiff)
+		get(s, api, s.gate, "/api/table_diff", diffSummary, s.tableDiff)
 	}
-	get(s, api, "/api/table_diff/view", "Compare two tables, in the form that the page draws", s.view)
-	get(s, api, "/api/table_diff/export", "Download every differing row", s.export)
-	get(s, api, "/api/catalog", "List the tables, models and environments", s.catalog)
-	get(s, api, "/api/columns", "List the columns and default key of a table or model", s.columns)
+	get(s, api, s.gate, "/api/table_diff/view", "Compare two tables, in the form that the page draws", s.view)
+	get(s, api, s.gate, "/api/table_diff/export", "Download every differing row", s.export)
+	get(s, api, s.gate, "/api/data_diff", "Compare the rows of every table of two databases", s.dataDiff)
+	get(s, api, s.gate, "/api/data_diff/view", "Compare two databases, in the form that the page draws", s.dataView)
+	get(s, api, s.gate, "/api/data_diff/table", "Compare one table of two databases, and keep its differing rows", s.dataTable)
+	get(s, api, s.lookUps, "/api/differences", "Page through, sort and search the rows that a comparison kept", s.differences)
+	get(s, api, s.gate, "/api/differences/export", "Download the rows that a comparison kept", s.exportKept)
+	get(s, api, s.gate, "/api/schema_diff", "Compare two schemas", s.schemaDiff)
+	get(s, api, s.gate, "/api/schema_diff/view", "Compare two schemas, in the form that the page draws, with the scripts", s.schemaView)
+	get(s, api, s.lookUps, "/api/catalog", "List what can be compared", s.catalog)
+	get(s, api, s.lookUps, "/api/columns", "List the columns and defaults of a table or model", s.columns)
+	get(s, api, s.lookUps, "/api/parameters", "Describe the fields of the page's forms", s.forms)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, json.RawMessage(`{"ok":true,"state":"ok"}`))
 	})
@@ -102,16 +112,28 @@ func (s *Server) routes() http.Handler {
 	return s.guard(mux)
 }
 
+// schemaName keeps apart the types of schema and row results that share a name.
+func schemaName(t reflect.Type, hint string) string {
+	name := huma.DefaultSchemaNamer(t, hint)
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.PkgPath() == reflect.TypeFor[sqlparity.SchemaBody]().PkgPath() && !strings.HasPrefix(name, "Schema") {
+		return "Schema" + name
+	}
+	return name
+}
+
 // answer is a response with a JSON body.
 type answer[Body any] struct{ Body Body }
 
 // get registers an operation that reads data, and so must wait its turn.
-func get[In, Out any](s *Server, api huma.API, path, summary string, handle func(context.Context, *In) (*Out, error)) {
+func get[In, Out any](s *Server, api huma.API, turns *gate, path, summary string, handle func(context.Context, *In) (*Out, error)) {
 	operation := huma.Operation{
 		OperationID: "get" + strings.ReplaceAll(strings.TrimPrefix(path, "/api"), "/", "_"), Method: http.MethodGet, Path: path, Summary: summary,
-		Middlewares: huma.Middlewares{s.cleanQuery, s.admit},
+		Middlewares: huma.Middlewares{s.cleanQuery, s.admit(turns), s.receive},
 	}
-	huma.Register(api, operation, func(ctx context.Context, in *In) (out *Out, err error) {
+	guarded := func(ctx context.Context, in *In) (out *Out, err error) {
 		defer func() {
 			if recover() != nil {
 				out, err = nil, s.failure(fault.New(fault.Internal, "a bug ended this request; please report it with the parameters that caused it"))
@@ -127,5 +149,10 @@ func get[In, Out any](s *Server, api huma.API, path, summary string, handle func
 			err = fault.New(fault.TimedOut, "the request took longer than this server's limit of %s; compare less with `where` or `columns`", s.options.Limits.Timeout)
 		}
 		return nil, s.failure(err)
-	})
+	}
+	huma.Register(api, operation, guarded)
+	if slices.Contains(uploadPaths, path) {
+		operation.OperationID, operation.Method, operation.Hidden = "", http.MethodPost, true
+		huma.Register(api, operation, guarded)
+	}
 }

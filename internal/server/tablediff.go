@@ -16,6 +16,7 @@ func (s *Server) compare(ctx context.Context, c *Comparison, adjust func(*sqlpar
 	if err != nil {
 		return nil, err
 	}
+	request.Source.Copy, request.Target.Copy = uploaded(ctx, "source"), uploaded(ctx, "target")
 	adjust(&request)
 	result, err := s.workspace.TableDiff(ctx, request)
 	if err != nil {
@@ -54,12 +55,15 @@ func (s *Server) sqlmeshDiff(ctx context.Context, in *Comparison) (*answer[*rowr
 type viewParameters struct {
 	Comparison
 	ChangedIn string `query:"changed_in" doc:"Sample only the pairs that differ in this column. Counts stay the same"`
+	Keep      bool   `query:"keep" doc:"Keep the differing rows for a while, for /api/differences"`
 }
 
-func (s *Server) view(ctx context.Context, in *viewParameters) (*answer[rowreport.TableDiffView], error) {
-	result, err := s.compare(ctx, &in.Comparison, func(request *sqlparity.TableRequest) { request.Options.ChangedIn = in.ChangedIn })
-	if err != nil {
-		return nil, err
-	}
-	return &answer[rowreport.TableDiffView]{result.View()}, nil
+func (s *Server) view(ctx context.Context, in *viewParameters) (*answer[RowsView], error) {
+	return s.keeping(func(path string) (*sqlparity.TableResult, error) {
+		return s.compare(ctx, &in.Comparison, func(request *sqlparity.TableRequest) {
+			if request.Options.ChangedIn = in.ChangedIn; in.Keep {
+				request.Options.KeepPath = path
+			}
+		})
+	})
 }

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/project"
 	"github.com/sqlparity/sqlparity/internal/project/sqlmesh"
+	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
@@ -19,6 +21,9 @@ type Catalog struct {
 	Tables       []CatalogTable         `json:"tables"`
 	Models       []project.CatalogModel `json:"models"`
 	Environments []string               `json:"environments"`
+	// Databases are the sides of a data diff, and Schemas those of a schema diff.
+	Databases []CatalogSide `json:"databases"`
+	Schemas   []CatalogSide `json:"schemas"`
 	// Warnings name what could not be listed.
 	Warnings []string `json:"warnings"`
 }
@@ -29,7 +34,22 @@ type CatalogTable struct {
 	Kind string `json:"kind" enum:"table,view,file"`
 }
 
-const mostListedFiles = 10_000
+// CatalogSide is a whole database or folder.
+type CatalogSide struct {
+	Name string `json:"name"`
+	Kind string `json:"kind" enum:"database,folder"`
+}
+
+func catalogSides(databases, folders []string) []CatalogSide {
+	sides := []CatalogSide{}
+	for _, name := range databases {
+		sides = append(sides, CatalogSide{name, "database"})
+	}
+	for _, name := range folders {
+		sides = append(sides, CatalogSide{name, "folder"})
+	}
+	return sides
+}
 
 // ListCatalog lists a served workspace. A database that cannot be read just now is a warning.
 func ListCatalog(ctx context.Context, s *workspace.Session) (*Catalog, error) {
@@ -51,7 +71,9 @@ func ListCatalog(ctx context.Context, s *workspace.Session) (*Catalog, error) {
 	c.Environments, c.Models, unlisted = project.NewResolver(s).List(ctx, given)
 	var files []string
 	if s.Served != nil {
-		files, err = s.ServedFiles(ctx, mostListedFiles)
+		files, err = s.ServedFiles(ctx, workspace.MostListedFiles)
+		servers, folders, unread := s.ServedSchemas()
+		c.Databases, c.Schemas, problems = catalogSides(s.ServedSets(files)), catalogSides(servers, folders), append(problems, unread)
 	}
 	for _, name := range files {
 		c.Tables = append(c.Tables, CatalogTable{name, "file"})
@@ -101,6 +123,19 @@ func notServed(s *workspace.Session, causes []error) []string {
 type Columns struct {
 	Columns []Column `json:"columns"`
 	Key     []string `json:"key" doc:"The key that is used when on is not given"`
+	// Defaults has what else sqlparity.yaml sets for the table.
+	Defaults []Default `json:"defaults"`
+}
+
+// Default is what holds unless a request gives the parameter.
+type Default struct {
+	Parameter option.Option `json:"parameter"`
+	Values    []string      `json:"values"`
+}
+
+func listDefaults(o rows.Options) []Default {
+	all := []Default{{option.IgnoreColumn, o.IgnoreColumns}, {option.Tolerance, o.Tolerances}}
+	return slices.DeleteFunc(all, func(d Default) bool { return len(d.Values) == 0 })
 }
 
 // Column has its type as its engine spells it.
@@ -130,7 +165,7 @@ func ListColumns(ctx context.Context, s *workspace.Session, model string, side w
 	if len(found.Defaults.Key) > 0 {
 		table.PrimaryKey = found.Defaults.Key
 	}
-	described := &Columns{Columns: []Column{}, Key: append([]string{}, table.PrimaryKey...)}
+	described := &Columns{Columns: []Column{}, Key: append([]string{}, table.PrimaryKey...), Defaults: listDefaults(found.Defaults.Apply(rows.Options{}))}
 	for _, c := range table.Columns {
 		described.Columns = append(described.Columns, Column{c.Name, c.Type})
 	}

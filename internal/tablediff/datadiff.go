@@ -127,6 +127,9 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 		if pair.oneSided() || outcome.Error != nil || ctx.Err() != nil {
 			continue
 		}
+		if d.workspace.Served != nil {
+			outcome.Served = []string{d.sets[0].ServedName(pair[0]), d.sets[1].ServedName(pair[1])}
+		}
 		group.Go(func() error {
 			defer done.Add(1)
 			// A table that breaks its session harms no other, and each has a fresh token.
@@ -146,9 +149,18 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 }
 
 func (d *DataComparison) compare(ctx context.Context, session *workspace.Session, pair tablePair, to *export, progress func(string)) (_ *rows.Result, err error) {
-	c := &Comparison{session: session, request: d.each, export: to}
+	c, err := d.comparisonOf(ctx, session, pair)
+	if err != nil {
+		return nil, err
+	}
+	c.export, c.request.Options.Progress = to, progress
+	return d.models.run(ctx, c, pair, func(ctx context.Context) (*rows.Result, error) { return c.Run(ctx, "") })
+}
+
+func (d *DataComparison) comparisonOf(ctx context.Context, session *workspace.Session, pair tablePair) (c *Comparison, err error) {
+	c = &Comparison{session: session, request: d.each}
+	c.request.Options.Ignoring = d.request.Selection.ignoring(pair)
 	c.request.Options.ByIsShared = true
-	c.request.Options.Progress, c.request.Options.Ignoring = progress, d.request.Selection.ignoring(pair)
 	c.Defaults = project.NewResolver(session).Defaults(pair[0].Qualified(), pair[1].Qualified())
 	if err := c.check(); err != nil {
 		return nil, err
@@ -158,7 +170,7 @@ func (d *DataComparison) compare(ctx context.Context, session *workspace.Session
 			return nil, err
 		}
 	}
-	return d.models.run(ctx, c, pair, func(ctx context.Context) (*rows.Result, error) { return c.Run(ctx, "") })
+	return c, nil
 }
 
 // misuse is the usage error on which all of so many tables failed, since that is a mistake in the request.

@@ -39,6 +39,8 @@ type TableOutcome struct {
 	Export string
 	// Model is set for the table of a project's model.
 	Model *project.Model
+	// Served has what a table diff calls the two, on a served workspace.
+	Served []string
 }
 
 // TableStatus is a TableOutcome in a word.

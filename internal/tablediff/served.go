@@ -23,12 +23,15 @@ func CheckServed(ctx context.Context, s *workspace.Session) (names, warnings []s
 	if err := checkReadable(ctx, resolver, given); err != nil {
 		return nil, nil, err
 	}
+	if _, _, err := s.ServedSchemas(); err != nil {
+		return nil, nil, err
+	}
 	if len(given) > 0 || s.Served.Files != "" {
 		keepOnly(s, append(resolver.Catalogs(ctx, given), given...))
 	}
 	connections, passedOver := s.Connections()
 	databases := workspace.Distinct(slices.Concat(given, connections))
-	if s.Served.Files != "" || !slices.ContainsFunc(databases, workspace.Database.IsRemote) {
+	if s.Served.Files != "" || s.Served.Schemas == "" && !slices.ContainsFunc(databases, workspace.Database.IsRemote) {
 		if _, err := s.Engine.Start(ctx); err != nil {
 			return nil, nil, err
 		}
@@ -36,7 +39,7 @@ func CheckServed(ctx context.Context, s *workspace.Session) (names, warnings []s
 	for _, db := range databases {
 		names = append(names, db.Name)
 	}
-	if warnings = notServed(s, passedOver); len(names) == 0 && s.Served.Files == "" {
+	if warnings = notServed(s, passedOver); len(names) == 0 && s.Served.Files+s.Served.Schemas == "" {
 		warnings = append(warnings, s.Sentence(fault.Text("there is nothing to compare; give %s FILE or %s DIR, or try %s", option.DB, option.Files, option.Demo)))
 	}
 	return names, warnings, nil

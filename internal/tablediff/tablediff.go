@@ -13,6 +13,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/project"
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/browse"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
 	"github.com/sqlparity/sqlparity/internal/rows/diagnose"
@@ -36,6 +37,8 @@ type Request struct {
 // Comparison is a request whose sides have been found.
 type Comparison struct {
 	project.Tables
+	// Kept is set by Run, if the request has a KeepPath and rows differ.
+	Kept    *browse.Kept
 	session *workspace.Session
 	request Request
 	export  *export
@@ -114,6 +117,9 @@ func (c *Comparison) run(ctx context.Context) (*rows.Result, error) {
 	}
 	if err == nil {
 		err = diagnose.Run(ctx, diff)
+	}
+	if err == nil {
+		err = c.keep(ctx, diff)
 	}
 	if err := cmp.Or(diff.CheckUnchanged(), err); err != nil {
 		return nil, err

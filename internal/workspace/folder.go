@@ -45,13 +45,13 @@ func (w *folderWalk) addFiles(schema string, entries []dataset.Entry) (folders [
 	for _, entry := range entries {
 		name, relative := entry.Name, path.Join(schema, entry.Name)
 		switch hidden := isDotted(relative); {
-		case ofATool.MatchString(name):
+		case ofATool.MatchString(name), hidden && w.session.Served != nil:
 		case entry.Folder:
 			folders = append(folders, entry)
 		case !IsDataFile(name) && hidden:
 		case !IsDataFile(name) && dataset.HoldsNoRows(entry):
 			w.Warnings = append(w.Warnings, fmt.Sprintf("%s in %s is no data file by its name, and was not compared", relative, w.Label))
-		case !IsDataFile(name), hidden:
+		case !IsDataFile(name), hidden, w.session.Served.withholds(w.root.Join(relative).Path):
 			w.Tables = append(w.Tables, &Table{Entry: duckdb.Entry{Schema: cmp.Or(schema, duckdb.MainSchema), Name: name}, files: []tableFile{{Place: w.root.Join(relative)}}, Unread: true})
 		default:
 			w.session.files = append(w.session.files, w.root.Join(relative).Path)

@@ -85,8 +85,7 @@ var schemaSources = map[location.Kind]func(Workspace, *Schema) error{
 
 // Schema checks a side, and opens no connection.
 func (w Workspace) Schema(role string, given SchemaSide, options SchemaOptions) (*Schema, error) {
-	replay := cutMigrations(&given)
-	at, err := location.Parse(given.Path, location.Scope{Connections: w.Config, Offline: options.Offline || replay})
+	at, replay, err := w.locateSchema(role, &given, options.Offline)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +99,17 @@ func (w Workspace) Schema(role string, given SchemaSide, options SchemaOptions) 
 		return nil, err
 	}
 	return s, schemaSources[at.Kind](w, s)
+}
+
+func (w Workspace) locateSchema(role string, given *SchemaSide, offline bool) (at location.Location, replay bool, err error) {
+	if w.Served != nil {
+		at, err = w.servedSchema(role, given.Path)
+		given.Path = cmp.Or(at.Path, given.Path)
+		return at, false, err
+	}
+	replay = cutMigrations(given)
+	at, err = location.Parse(given.Path, location.Scope{Connections: w.Config, Offline: offline || replay})
+	return at, replay, err
 }
 
 // cutMigrations takes the prefix off migrations:PATH, unless it is that of a host's port or of a folder's own name.
@@ -119,6 +129,14 @@ func (s *Schema) Read(ctx context.Context) (err error) {
 		return takenForServer(err, "The "+s.Role, "folder")
 	}
 	return err
+}
+
+// Shown is the path for a message. A served folder has only its name.
+func (s *Schema) Shown() string {
+	if s.At.Kind == location.Folder {
+		return s.At.Name
+	}
+	return s.Path
 }
 
 // Vacant reports whether a folder gave nothing, which is more often a wrong path than an empty database.

@@ -11,24 +11,32 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/location"
 	"github.com/sqlparity/sqlparity/internal/option"
+	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/dataset"
 )
 
-// Served is what a server was started with. With both fields empty, it is the connections in sqlparity.yaml.
+// Served is what a server was started with. With no Databases and no Files, it has the connections in sqlparity.yaml.
 type Served struct {
 	// Databases holds paths, addresses and the names of connections.
 	Databases []string
 	// Files, if set, is the folder of data files.
 	Files string
+	// Schemas, if set, is a folder whose sub-folders are sides of a schema comparison.
+	Schemas string
 }
+
+// MostListedFiles bounds a list of the served files. Those beyond it can still be named.
+const MostListedFiles = 10_000
 
 // servedSide never tells whether something exists outside what is served.
 func (s *Session) servedSide(ctx context.Context, role string, given TableSide) (Side, error) {
 	name := given.Name
-	if IsDataFile(name) && !fault.LooksLikeConnection(name) {
-		if path, shown := s.Served.file(name); path != "" {
-			return s.fileSide(given, path, shown)
-		}
+	if given.Copy != "" {
+		return s.fileSide(given, given.Copy, name)
+	}
+	fileLike := IsDataFile(name) && !fault.LooksLikeConnection(name)
+	if path, shown := s.Served.file(name); fileLike && path != "" {
+		return s.fileSide(given, path, shown)
 	}
 	databases, err := s.Given(given)
 	if err != nil {
@@ -38,17 +46,44 @@ func (s *Session) servedSide(ctx context.Context, role string, given TableSide) 
 		return s.datasetSide(ctx, given, at)
 	}
 	if fault.LooksLikeConnection(name) || location.PathLike(name) || location.HostNotTable(name) && !strings.Contains(name, `"`) {
-		return Side{}, fault.New(fault.SideInvalid, "the %s is not a table or data file that this server offers; /api/catalog lists them", role)
+		return Side{}, fault.New(fault.SideInvalid, "the %s is not a table or data file that this server offers; %s", role, s.nearest(ctx, name, nil))
 	}
-	return tableSearch{s, name}.find(ctx, databases)
+	side, err := tableSearch{s, name}.find(ctx, databases)
+	// One database is not searched, but a name like a file's is more often a mistyped file than a table.
+	if fault.Is(err, fault.TableMissing) || err == nil && fileLike && !side.isListed(ctx) {
+		return side, fault.New(fault.TableMissing, "there is no table or file %q; %s", name, s.nearest(ctx, name, databases))
+	}
+	return side, err
+}
+
+// isListed leaves a database that cannot be listed to fail later, with its own cause.
+func (s Side) isListed(ctx context.Context) bool {
+	listing, err := s.DB.List(ctx)
+	_, found := listing.Find(s.Table)
+	return found || err != nil
+}
+
+// nearest suggests among the served files and the tables of some databases.
+func (s *Session) nearest(ctx context.Context, typed string, databases []Database) string {
+	names, _ := s.ServedFiles(ctx, MostListedFiles)
+	for _, db := range s.Searched(databases) {
+		listing, _ := db.List(ctx)
+		names = append(names, db.QualifiedNames(listing)...)
+	}
+	if len(names) == 0 {
+		return "/api/catalog lists what is served"
+	}
+	return "the nearest names are " + rows.QuoteAll(fault.Nearest(typed, names))
 }
 
 // root returns the served folder with its links followed, or "" if there is none.
-func (s *Served) root() (string, error) {
-	if s.Files == "" {
+func (s *Served) root() (string, error) { return realFolder(s.Files, "data files", option.Files) }
+
+func realFolder(dir, holds string, given option.Option) (string, error) {
+	if dir == "" {
 		return "", nil
 	}
-	root, err := filepath.Abs(s.Files)
+	root, err := filepath.Abs(dir)
 	if err == nil {
 		root, err = filepath.EvalSymlinks(root)
 	}
@@ -56,7 +91,7 @@ func (s *Served) root() (string, error) {
 		_, err = os.Stat(root + string(filepath.Separator) + ".")
 	}
 	if err != nil {
-		return "", fault.New(fault.FileMissing, "cannot read the folder of data files: %s; check %s", fault.FileCause(err), option.Files)
+		return "", fault.New(fault.FileMissing, "cannot read the folder of %s: %s; check %s", holds, fault.FileCause(err), given)
 	}
 	return root, nil
 }
@@ -112,6 +147,10 @@ func isWithin(root, name string) bool {
 	return err == nil && isVisible(inside)
 }
 
+func isFolderWithin(root, name string) bool {
+	return isWithin(root, name) && location.IsFolder(filepath.Join(root, name))
+}
+
 func isFileWithin(root, name string) bool {
 	if !isWithin(root, name) {
 		return false
@@ -127,6 +166,24 @@ func servedDisk(root string) dataset.Disk {
 		name, err := filepath.Rel(root, strings.TrimSuffix(path, string(filepath.Separator)+".hoodie"))
 		return err == nil && isWithin(root, name)
 	}}
+}
+
+// place is a folder on the disk. A served one is named from the served folder, and nothing outside that can be reached from it.
+func (s *Served) place(folder string) dataset.Place {
+	if s == nil {
+		return dataset.Disk{}.Place(folder, folder)
+	}
+	root, _ := s.root()
+	return servedDisk(root).Place(folder, s.shown(folder))
+}
+
+// withholds reports whether a path in the served folder is a link that leads out of it, or no ordinary file.
+func (s *Served) withholds(path string) bool {
+	if s == nil {
+		return false
+	}
+	root, _ := s.root()
+	return !isFileWithin(root, s.shown(filepath.FromSlash(path)))
 }
 
 // ServedFiles lists the first data files in the served folder, and the folders that are one table, with a slash at their end.

@@ -60,5 +60,5 @@ func (s *Session) Sentence(message fault.Message) string {
 // Failure words an error for the user.
 func (s *Session) Failure(err error) *fault.Error {
 	known := fault.From(err)
-	return &fault.Error{State: known.State, Message: fault.Text("%s", s.Sentence(known.Message))}
+	return &fault.Error{State: known.State, Message: fault.Text("%s", s.Sentence(known.Message)), Choices: known.Choices}
 }

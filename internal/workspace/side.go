@@ -20,6 +20,8 @@ import (
 type TableSide struct {
 	// Name is that of a table, or a file's path. Database is a path, a server's address or the name of a connection.
 	Name, Database string
+	// Copy, if set, is the path of a file that a served workspace reads in place of Name. It must not come from a client.
+	Copy string
 	// File says how a data file is read.
 	File datafile.Settings
 	// Query, if set, is a SELECT that stands for the table. Where, if set, is a filter for this side alone.

@@ -56,7 +56,12 @@ func (t *Table) String() string {
 }
 
 // Tables lists the database of a side, which may also be a folder of data files.
-func (s *Session) Tables(ctx context.Context, given TableSide) (*TableSet, error) {
+func (s *Session) Tables(ctx context.Context, given TableSide) (_ *TableSet, err error) {
+	if s.Served != nil {
+		if given.Database, err = s.servedSet(ctx, given); err != nil {
+			return nil, err
+		}
+	}
 	set := &TableSet{given: given}
 	at, err := s.Locate(given.Database)
 	switch {
@@ -74,7 +79,7 @@ func (s *Session) Tables(ctx context.Context, given TableSide) (*TableSet, error
 		if given.AsOf != "" {
 			set.Label += "@" + given.AsOf
 		}
-		return set, cmp.Or(dataset.CheckAsOf(given.AsOf, given.asOfOption()), s.listFolder(ctx, set, dataset.Disk{}.Place(at.Path, filepath.Clean(at.Path))))
+		return set, cmp.Or(dataset.CheckAsOf(given.AsOf, given.asOfOption()), s.listFolder(ctx, set, s.Served.place(filepath.Clean(at.Path))))
 	case given.AsOf != "":
 		return nil, given.CheckAsOf(Side{Name: given.role})
 	}
@@ -121,4 +126,12 @@ func (set *TableSet) Side(ctx context.Context, s *Session, table *Table) (side S
 	}
 	side.Label = set.Label
 	return side, cmp.Or(err, given.CheckAsOf(side))
+}
+
+// ServedName is what a table diff on a served workspace calls one of the tables.
+func (set *TableSet) ServedName(table *Table) string {
+	if len(table.files) > 0 {
+		return filepath.ToSlash(table.files[0].Name)
+	}
+	return rows.JoinNames([]string{set.DB.Name, table.Schema, table.Name}, ".")
 }

@@ -49,6 +49,9 @@ func licences(packages io.Reader, goroot, duckDBSource, compilerLicence string) 
 			return "", err
 		}
 		if p.Module == nil || p.Module.Main {
+			if bundles := filepath.Join(p.Dir, "bundles"); filepath.Base(p.Dir) == "web" {
+				found.addFolder("Preact", bundles, bundles)
+			}
 			continue
 		}
 		// A package can have a licence of its own, anywhere below its module's.

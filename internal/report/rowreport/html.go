@@ -97,21 +97,55 @@ func NewTableDiffView(r *rows.Result) TableDiffView {
 	}
 	view.Impact = newImpactView(r)
 	view.Causes, view.CausesSampled = causeViews(r), r.CausesSampled
-	var source, target []*sideColumnView
-	for _, column := range view.Columns {
-		source, target = append(source, column.Source), append(target, column.Target)
-	}
+	source, target := sideColumns(view.Columns)
 	view.Source, view.Target = newRowSideView(r.Source, source), newRowSideView(r.Target, target)
 	for _, row := range r.Changed {
-		changed := changedRowView{Source: newRowView(row.Source, source), Target: newRowView(row.Target, target), Differing: []int{}}
-		for i, column := range view.Columns {
-			if column.Compared && row.Differs(rows.Pair{Source: column.Source.position, Target: column.Target.position}) {
-				changed.Differing = append(changed.Differing, i)
-			}
-		}
-		view.Sample = append(view.Sample, changed)
+		view.Sample = append(view.Sample, newChangedRowView(row, view.Columns))
 	}
 	return view
+}
+
+func sideColumns(columns []rowColumnView) (source, target []*sideColumnView) {
+	for _, column := range columns {
+		source, target = append(source, column.Source), append(target, column.Target)
+	}
+	return source, target
+}
+
+func newChangedRowView(row rows.ChangedRow, columns []rowColumnView) changedRowView {
+	source, target := sideColumns(columns)
+	changed := changedRowView{Source: newRowView(row.Source, source), Target: newRowView(row.Target, target), Differing: []int{}}
+	for i, column := range columns {
+		if column.Compared && row.Differs(rows.Pair{Source: column.Source.position, Target: column.Target.position}) {
+			changed.Differing = append(changed.Differing, i)
+		}
+	}
+	return changed
+}
+
+// PageView is some of the Total differences that meet a query. Their values are in the order of the view's columns.
+type PageView struct {
+	Total int64            `json:"total"`
+	Rows  []differenceView `json:"rows"`
+}
+
+// differenceView has null for the row of a side that lacks it.
+type differenceView struct {
+	Source    rowView `json:"source"`
+	Target    rowView `json:"target"`
+	Differing []int   `json:"differing"`
+	// Causes holds positions in the view's causes.
+	Causes []int `json:"causes"`
+}
+
+// NewPageView describes some of r's differences.
+func NewPageView(r *rows.Result, total int64, differences []rows.Difference) PageView {
+	page, columns := PageView{total, []differenceView{}}, rowColumnViews(r)
+	for _, difference := range differences {
+		row := newChangedRowView(difference.ChangedRow, columns)
+		page.Rows = append(page.Rows, differenceView{row.Source, row.Target, row.Differing, append([]int{}, difference.Causes...)})
+	}
+	return page
 }
 
 func rowColumnViews(r *rows.Result) []rowColumnView {
@@ -163,6 +197,9 @@ func newRowSideView(side rows.Side, columns []*sideColumnView) rowSideView {
 }
 
 func newRowView(row rows.Row, columns []*sideColumnView) rowView {
+	if row == nil {
+		return nil
+	}
 	values := make(rowView, len(columns))
 	for i, column := range columns {
 		if column != nil && !row[column.position].Null {
@@ -193,8 +230,8 @@ func distinctParts(a, b string) (string, string) {
 	return shortA, shortB
 }
 
-// dataView is a comparison of two databases as its HTML file draws it.
-type dataView struct {
+// DataView is a comparison of two databases as the page draws it.
+type DataView struct {
 	report.Head
 	Warnings []string        `json:"warnings"`
 	Source   string          `json:"source"`
@@ -208,28 +245,37 @@ type dataView struct {
 type dataTableView struct {
 	Status tablediff.TableStatus `json:"status"`
 	Cells  []string              `json:"cells"`
+	// Name is the source's, if it has the table. Sides has what a served table diff calls the two.
+	Name  string   `json:"name"`
+	Sides []string `json:"sides,omitempty"`
 	// Rows is nil for a table that was not compared.
 	Rows *TableDiffView `json:"rows"`
 }
 
-// DataHTML renders a comparison of two databases as one self-contained file.
-func DataHTML(result *tablediff.DataResult) string {
+// NewDataView describes result.
+func NewDataView(result *tablediff.DataResult) DataView {
 	d := dataSummary{result}
-	view := dataView{
+	view := DataView{
 		Head:     report.NewHead(d.verdict(), d.notCompared(), d.scope()),
 		Warnings: report.PrintableAll(DataWarnings(result)), Source: report.Printable(d.Source), Target: report.Printable(d.Target), Header: report.PrintableAll(d.header()),
 		Tables: []dataTableView{}, Lineage: newLineageView(result),
 	}
 	for _, table := range d.byStatus() {
-		entry := dataTableView{Status: table.Status(), Cells: report.PrintableAll(d.line(table))}
+		entry := dataTableView{Status: table.Status(), Cells: report.PrintableAll(d.line(table)), Name: table.Name(), Sides: table.Served}
 		if table.Result != nil {
 			entry.Rows = new(NewTableDiffView(table.Result))
 		}
 		view.Tables = append(view.Tables, entry)
 	}
+	return view
+}
+
+// DataHTML renders a comparison of two databases as one self-contained file.
+func DataHTML(result *tablediff.DataResult) string {
+	view := NewDataView(result)
 	return web.Document{
 		Layout:  web.Data,
-		Title:   report.Printable("Data diff: " + d.Source + " and " + d.Target),
+		Title:   "Data diff: " + view.Source + " and " + view.Target,
 		Summary: slices.Concat([]string{view.Sentence}, view.NotCompared, view.Scope),
 		View:    view,
 	}.HTML()

@@ -14,6 +14,14 @@ import (
 
 // ItemsHTML renders the report.html of a workspace: that of one database, in which each name starts with its item's.
 func ItemsHTML(all *schemadiff.Items) string {
+	view := newItemsView(all)
+	return web.Document{
+		Layout: web.Schema, Title: report.Printable("Workspace compare: " + all.Source + " to " + all.Target),
+		Summary: slices.Concat([]string{view.Sentence}, view.Scope), View: view,
+	}.HTML()
+}
+
+func newItemsView(all *schemadiff.Items) schemaView {
 	scope := report.Map(all.List, func(item *schemadiff.Item) string { return item.Name + ": " + itemSentence(all, item) })
 	side := func(label, other string) schemaSideView {
 		own := slices.DeleteFunc(slices.Clone(all.List), func(item *schemadiff.Item) bool { return item.OnlyIn == other })
@@ -33,10 +41,7 @@ func ItemsHTML(all *schemadiff.Items) string {
 			view.addItem(item)
 		}
 	}
-	return web.Document{
-		Layout: web.Schema, Title: report.Printable("Workspace compare: " + all.Source + " to " + all.Target),
-		Summary: slices.Concat([]string{view.Sentence}, view.Scope), View: view,
-	}.HTML()
+	return view
 }
 
 func (view *schemaView) addItem(item *schemadiff.Item) {

@@ -8,8 +8,9 @@ import (
 	"path"
 )
 
-// The bundles are the layouts' scripts, each joined to the modules that it imports.
+// The bundles are the scripts in src, joined with Preact. They are committed, so that go build needs no Node.
 //
+//go:generate bash ../../../scripts/check-page --install
 //go:generate go test -run TestBundlesAreFresh . -args -write
 //go:embed assets bundles
 var assets embed.FS
@@ -30,13 +31,14 @@ var contentTypes = map[string]string{
 // Handler serves the page at / and its files under /assets/.
 func Handler() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, "index.html") })
-	mux.HandleFunc("GET /assets/{name}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, r.PathValue("name")) })
+	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, "assets/index.html") })
+	mux.HandleFunc("GET /assets/page.js", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, "bundles/page.js") })
+	mux.HandleFunc("GET /assets/{name}", func(w http.ResponseWriter, r *http.Request) { serveAsset(w, r, "assets/"+r.PathValue("name")) })
 	return mux
 }
 
 func serveAsset(w http.ResponseWriter, r *http.Request, name string) {
-	content, err := assets.ReadFile("assets/" + name)
+	content, err := assets.ReadFile(name)
 	if err != nil {
 		http.NotFound(w, r)
 		return

@@ -99,6 +99,9 @@ func open(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows
 	if options.Export != nil {
 		job.paths = append(job.paths, options.Export.Path)
 	}
+	if options.KeepPath != "" {
+		job.paths = append(job.paths, options.KeepPath)
+	}
 	tables, err := describeBoth(ctx, job, inputs, options, explaining)
 	if err != nil {
 		return nil, err

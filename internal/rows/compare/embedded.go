@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/browse"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/rows/remote"
 	"github.com/sqlparity/sqlparity/internal/rows/totals"
@@ -12,6 +13,7 @@ import (
 // Engine reads local databases and files.
 type Engine interface {
 	remote.Embedded
+	browse.Engine
 	PrefilterSmall(small bool)
 	List(ctx context.Context, db duckdb.Database) (duckdb.Listing, error)
 	Confine(ctx context.Context, paths []string) error

@@ -83,7 +83,7 @@ func (w *workbook) chooseSheet(ctx context.Context) (string, error) {
 		if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, file.Sheet) }); i >= 0 {
 			return names[i], nil
 		}
-		return "", fault.New(fault.TableMissing, "%s has no sheet %q; its sheets are %s", file.Name, file.Sheet, rows.QuoteAll(names))
+		return "", w.askSheet(names, fault.TableMissing, fault.Text("%s has no sheet %q; its sheets are %s", file.Name, file.Sheet, rows.QuoteAll(names)))
 	}
 	if len(names) > 1 {
 		names = slices.DeleteFunc(names, func(name string) bool {
@@ -96,8 +96,12 @@ func (w *workbook) chooseSheet(ctx context.Context) (string, error) {
 	case 1:
 		return names[0], nil
 	}
-	return "", fault.New(fault.SideInvalid, "%s has several sheets with data (%s); choose one with %s, %s or %s",
-		file.Name, rows.QuoteAll(names), option.Sheet, option.Sheet.For("source"), option.Sheet.For("target"))
+	return "", w.askSheet(names, fault.SideInvalid, fault.Text("%s has several sheets with data (%s); choose one with %s, %s or %s",
+		file.Name, rows.QuoteAll(names), option.Sheet, option.Sheet.For("source"), option.Sheet.For("target")))
+}
+
+func (w *workbook) askSheet(names []string, state fault.State, message fault.Message) error {
+	return &fault.Error{State: state, Message: message, Choices: &fault.Choices{Option: option.Sheet, File: w.file.Name, Values: names}}
 }
 
 // parts reads a workbook's sheets and shared text as streams. Excelize gives a cell's

@@ -1,0 +1,4 @@
+import { drawFile } from "./common/file";
+import { DataResult } from "./data/result";
+
+drawFile(DataResult);

@@ -1,0 +1,4 @@
+import { drawFile } from "./common/file";
+import { RowsResult } from "./rows/result";
+
+drawFile(RowsResult);

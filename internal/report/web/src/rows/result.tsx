@@ -1,0 +1,60 @@
+import type { ComponentChildren } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { Notice, Tag, Verdict } from "../common/parts";
+import { counted } from "../common/words";
+import { type Column, type RowsView, roles } from "../types";
+import { Differences } from "./differences";
+import { type Focus, type RowReader, columnName, countOf, sampleReader } from "./reader";
+import { MatchRates, RowCounts, SchemaChanges } from "./summary";
+
+/** All but the view is what only the served page has. */
+interface Props {
+  view: RowsView;
+  read?: RowReader;
+  /** These stand beside the verdict, and under the warnings. */
+  actions?: ComponentChildren;
+  remedies?: ComponentChildren;
+  /** The name of a column to start in, and what hears of another. */
+  column?: string;
+  onColumn?: (name: string | undefined) => void;
+}
+
+export function RowsResult({ view, read, actions, remedies, column, onColumn }: Props) {
+  const [focus, setFocus] = useState<Focus>({ column: findColumn(view, column) });
+  const sample = useMemo(() => sampleReader(view), [view]);
+
+  function narrow(to: Focus): void {
+    setFocus(to);
+    onColumn?.(to.column && columnName(to.column));
+  }
+  function narrowAndShow(to: Focus): void {
+    narrow(to);
+    document.getElementById("differences-title")?.focus({ preventScroll: true });
+    document.getElementById("differences")?.scrollIntoView({ block: "nearest" });
+  }
+  return (
+    <>
+      <Verdict view={view} actions={actions}>
+        {roles.map((role) => (
+          <p>
+            <Tag tone={role} text={view[role].label} /> {view[role].name !== view[role].label && <code>{view[role].name}</code>}{" "}
+            <span class="muted">{counted(view[role].rows, "row")}</span>
+          </p>
+        ))}
+      </Verdict>
+      <Notice id="warnings" title="Warnings" sentences={view.warnings} />
+      {remedies}
+      <div class="overview">
+        <div><SchemaChanges view={view} /><RowCounts view={view} /></div>
+        <MatchRates view={view} focus={focus} onFocus={narrowAndShow} />
+      </div>
+      {countOf(view, {}) > 0 && <Differences view={view} read={read ?? sample} focus={focus} onFocus={narrow} />}
+    </>
+  );
+}
+
+function findColumn(view: RowsView, name: string | undefined): Column | undefined {
+  const compared = name === undefined ? [] : view.columns.filter((each) => each.compared);
+  return compared.find((each) => columnName(each) === name) ??
+    compared.find((each) => [each.source, each.target].some((side) => side?.name.toLowerCase() === name?.toLowerCase()));
+}

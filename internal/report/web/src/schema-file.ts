@@ -1,0 +1,4 @@
+import { drawFile } from "./common/file";
+import { SchemaResult } from "./schema/result";
+
+drawFile(SchemaResult);

@@ -1,0 +1,99 @@
+// The shapes of what Go sends. They mirror html.go of rowreport and schemareport.
+
+export type Role = "source" | "target";
+export const roles: Role[] = ["source", "target"];
+
+export interface ViewHead {
+  outcome: "same" | "different" | "incomplete" | "empty";
+  verdict: string;
+  not_compared: string[];
+  scope: string[];
+}
+
+export type Row = (string | null)[];
+export interface RowSide { name: string; label: string; rows: number; only: number; sample: Row[] }
+export interface SideColumn { name: string; type: string; numeric: boolean; only: boolean }
+
+/** A pair that differs, or a row that one side lacks. `differing` holds positions in the view's columns. */
+export interface Difference { source: Row | null; target: Row | null; differing: number[] }
+
+export interface Column {
+  source: SideColumn | null;
+  target: SideColumn | null;
+  key: boolean;
+  compared: boolean;
+  not_compared: boolean;
+  retyped: boolean;
+  changed: number;
+}
+
+export interface RowsView extends ViewHead {
+  warnings: string[];
+  ignored: string[];
+  rules: string[];
+  source: RowSide;
+  target: RowSide;
+  columns: Column[];
+  matching: number;
+  changed: number;
+  sample: Difference[];
+}
+
+export interface DataTable {
+  status: "identical" | "different" | "incomplete" | "failed" | "source_only" | "target_only";
+  name: string;
+  sides?: [string, string];
+  cells: string[];
+  rows: RowsView | null;
+}
+
+export interface DataView extends ViewHead { warnings: string[]; source: string; target: string; header: string[]; tables: DataTable[] }
+
+export interface DefinitionSide { place: string; lines: string[] }
+/** Lines count from 1. */
+export interface LinePair { source?: number; target?: number; differs?: boolean }
+
+export interface Definition {
+  source: DefinitionSide | null;
+  target: DefinitionSide | null;
+  columns?: LinePair[];
+  edits?: [number, number, number, number][];
+}
+
+export interface Versions { what: string; base: string; source: string; target: string }
+
+export interface Change {
+  kind: string;
+  name: string;
+  action: string;
+  cosmetic?: boolean;
+  destructive?: boolean;
+  fingerprint: string;
+  approved?: boolean;
+  placement: string;
+  details: string[];
+  cautions?: string[];
+  definition?: Definition;
+  origin?: string;
+  kept?: boolean;
+  conflict?: boolean;
+  versions?: Versions[];
+}
+
+export interface Break { kind: string; name: string; missing: string; certain: boolean; place: string; remarks: string; node: number; cause: number }
+export interface DataCheck { table: string; step: string; status: "harmed" | "unknown" | "safe"; finding: string; placement: string }
+export interface GraphNode { kind: string; name: string; action?: string; usedBy?: number[] }
+export interface Review { breaksScope: string; breaks: Break[]; checksScope: string; checks: DataCheck[]; graph: GraphNode[] }
+export interface SchemaSide { label: string; contents: string[] }
+
+export interface SchemaView extends ViewHead {
+  source: SchemaSide;
+  target: SchemaSide;
+  script: string;
+  changes: Change[];
+  review: Review;
+  notes: string[];
+  needs: string[];
+  renames: { sentence: string; flag: string }[];
+  gate: { sentence: string; paste: string };
+}
