@@ -1,4 +1,4 @@
-// Package browsertest drives headless Chromium for tests of the page.
+// Package browsertest drives headless Chromium and Firefox for tests of the page.
 package browsertest
 
 import (
@@ -23,14 +23,7 @@ type Browser struct{ ctx context.Context }
 // Start runs Chromium until the test ends. Without one it skips the test, or under CI=true fails it.
 func Start(t *testing.T) *Browser {
 	t.Helper()
-	program := findChromium()
-	if program == "" {
-		const missing = "the browser tests need Chromium or Chrome on PATH, or its path in SQLPARITY_TEST_CHROMIUM"
-		if os.Getenv("CI") == "true" {
-			t.Fatal(missing)
-		}
-		t.Skip(missing)
-	}
+	program := find(t, "SQLPARITY_TEST_CHROMIUM", "chromium", "chromium-browser", "google-chrome", "chrome")
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WindowSize(windowWidth, 900), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
@@ -38,6 +31,8 @@ func Start(t *testing.T) *Browser {
 		chromedp.Flag("disable-features", "RenderDocument,BackForwardCache,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,Translate"),
 		chromedp.Flag("disable-site-isolation-trials", true), chromedp.Flag("disable-software-rasterizer", true),
 		chromedp.Flag("force-prefers-reduced-motion", true), chromedp.Flag("disable-smooth-scrolling", true),
+		// A test's TLS proxy signs its own certificate.
+		chromedp.IgnoreCertErrors,
 		// Chromium refuses to start its sandbox as root.
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	})
@@ -51,13 +46,24 @@ func Start(t *testing.T) *Browser {
 	return &Browser{ctx}
 }
 
-func findChromium() string {
-	for _, name := range []string{os.Getenv("SQLPARITY_TEST_CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome"} {
+func find(t *testing.T, variable string, names ...string) string {
+	t.Helper()
+	for _, name := range append([]string{os.Getenv(variable)}, names...) {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
+	lack(t, names[0]+" on PATH, or its path in "+variable)
 	return ""
+}
+
+// lack skips a test, or under CI=true fails it.
+func lack(t *testing.T, what string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatal("this test needs " + what)
+	}
+	t.Skip("this test needs " + what)
 }
 
 // Open shows an address in the browser's one tab, until the test ends.
@@ -82,7 +88,7 @@ func (b *Browser) Open(t *testing.T, address string) *Tab {
 		stopListening()
 		<-drained
 	})
-	tab := &Tab{t, b.ctx}
+	tab := &Tab{t, b.ctx, chromium{b.ctx}}
 	tab.Go(address)
 	return tab
 }

@@ -13,39 +13,56 @@ import (
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
 // Tab is one page. Its methods wait for what they need, and end the test if it does not come.
 type Tab struct {
-	t   *testing.T
-	ctx context.Context
+	t *testing.T
+	// ctx is nil in Firefox, whose tab has only the methods that use the driver.
+	ctx    context.Context
+	driver driver
+}
+
+// driver is what both browsers can do.
+type driver interface {
+	navigate(address string) error
+	// evaluate waits for a promise, and stores its value.
+	evaluate(expression string, into any) error
+	// click presses the mouse so many times in quick succession.
+	click(x, y float64, times int64) error
+	press(key rune) error
+}
+
+func (tab *Tab) check(err error) {
+	tab.t.Helper()
+	if err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
+func evaluate[T any](tab *Tab, expression string) (value T) {
+	tab.t.Helper()
+	tab.check(tab.driver.evaluate(expression, &value))
+	return value
 }
 
 func run[T any](tab *Tab, action chromedp.Action[T]) T {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, 2*patience)
-	defer cancel()
-	value, err := chromedp.Run(ctx, action)
-	if err != nil {
-		tab.t.Fatal(err)
-	}
+	value, err := perform(tab.ctx, action)
+	tab.check(err)
 	return value
 }
 
 func call[P any](tab *Tab, command cdp.Command[P, cdp.Empty], params P) {
 	tab.t.Helper()
-	run(tab, func(ctx context.Context, target *chromedp.Target) (cdp.Empty, error) {
-		return cdp.Call(ctx, target, command, params)
-	})
+	tab.check(send(tab.ctx, command, params))
 }
 
 // await evaluates an expression until it equals want or patience ends, and returns its last value.
 func await[T any](tab *Tab, expression string, want T) T {
 	tab.t.Helper()
-	return run(tab, chromedp.Evaluate[T](fmt.Sprintf(`new Promise((resolve, reject) => {
+	return evaluate[T](tab, fmt.Sprintf(`new Promise((resolve, reject) => {
 		const deadline = performance.now() + %d;
 		(function look() {
 			try {
@@ -54,7 +71,7 @@ func await[T any](tab *Tab, expression string, want T) T {
 				else setTimeout(look, 20);
 			} catch (error) { reject(error); }
 		})();
-	})`, patience.Milliseconds(), expression, literal(want)), chromedp.EvalAwaitPromise))
+	})`, patience.Milliseconds(), expression, literal(want)))
 }
 
 func literal(value any) string {
@@ -65,13 +82,13 @@ func literal(value any) string {
 // Go loads an address.
 func (tab *Tab) Go(address string) {
 	tab.t.Helper()
-	run(tab, chromedp.Navigate(address))
+	tab.check(tab.driver.navigate(address))
 }
 
 // Eval runs a script and returns its value as text.
 func (tab *Tab) Eval(expression string) string {
 	tab.t.Helper()
-	return run(tab, chromedp.Evaluate[string]("String("+expression+")"))
+	return evaluate[string](tab, "String("+expression+")")
 }
 
 // text is the start of what the page says, for a failure's message.
@@ -118,31 +135,46 @@ func (tab *Tab) Await(what string, done <-chan struct{}) {
 // Click presses the mouse on the first element that matches, once nothing covers it.
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
+	tab.click(selector, 1)
+}
+
+func (tab *Tab) click(selector string, times int64) {
+	tab.t.Helper()
 	tab.Until(fmt.Sprintf(`((element) => {
 		if (!element) return false;
 		element.scrollIntoView({block: "nearest", inline: "nearest"});
 		const box = element.getBoundingClientRect();
 		window.clickPoint = [box.x + box.width / 2, box.y + box.height / 2];
-		return element.contains(document.elementFromPoint(...clickPoint));
+		return element.contains(document.elementFromPoint(...window.clickPoint));
 	})(document.querySelector(%s))`, literal(selector)))
-	point := run(tab, chromedp.Evaluate[[2]float64]("clickPoint"))
-	run(tab, chromedp.MouseClickXY(point[0], point[1]))
+	point := evaluate[[2]float64](tab, "window.clickPoint")
+	tab.check(tab.driver.click(point[0], point[1], times))
 }
 
 // Type sends keys to whatever has the focus.
 func (tab *Tab) Type(keys string) {
 	tab.t.Helper()
 	for _, key := range keys {
-		events := kb.Encode(key)
-		// chromedp sends the character apart from the press, and a page's preventDefault would not stop it.
-		if len(events) == 3 {
-			events[0].Text = events[1].Text
-			events = slices.Delete(events, 1, 2)
-		}
-		for _, event := range events {
-			call(tab, input.DispatchKeyEvent, *event)
-		}
+		tab.check(tab.driver.press(key))
 	}
+}
+
+// Fill types in place of a field's text.
+func (tab *Tab) Fill(selector, keys string) {
+	tab.t.Helper()
+	tab.Click(selector)
+	tab.Eval("document.activeElement.select()")
+	tab.Type(keys)
+}
+
+// Drop lets go of files over an element. It takes alternating names and contents.
+func (tab *Tab) Drop(selector string, files ...string) {
+	tab.t.Helper()
+	tab.Until(fmt.Sprintf(`((element, files) => {
+		const dataTransfer = new DataTransfer();
+		while (files.length) dataTransfer.items.add(new File([files.splice(1, 1)[0]], files.shift()));
+		return element && !element.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true}));
+	})(document.querySelector(%s), %s)`, literal(selector), literal(files)))
 }
 
 // Emulate sets the window's width and the system's colour scheme, until the test ends.
@@ -159,7 +191,7 @@ func (tab *Tab) emulate(width int64, scheme string) {
 	tab.Until(fmt.Sprintf(`innerWidth === %d && matchMedia("(prefers-color-scheme: %s)").matches`, width, scheme))
 }
 
-// Download clicks an element, and returns the content of the file that the browser then saves.
+// Download double-clicks an element, as many people do, and returns the content of the file that the browser then saves.
 func (tab *Tab) Download(selector string) string {
 	tab.t.Helper()
 	dir := tab.t.TempDir()
@@ -171,7 +203,7 @@ func (tab *Tab) Download(selector string) string {
 	}); err != nil {
 		tab.t.Fatal(err)
 	}
-	tab.Click(selector)
+	tab.click(selector, 2)
 	for event, err := range progress {
 		if err != nil {
 			break
