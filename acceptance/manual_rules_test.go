@@ -59,7 +59,7 @@ func expectNamesExist(t *testing.T, top, command string) {
 }
 
 var (
-	cloudAddress = regexp.MustCompile(`fabric://|\.example\.com\b|\.database\.windows\.net\b|\.fabric\.microsoft\.com\b`)
+	cloudAddress = regexp.MustCompile(`\b(fabric|s3|az|abfss|onelake)://|\.example\.com\b|\.database\.windows\.net\b|\.fabric\.microsoft\.com\b`)
 	// serverURL is the only form of an address for which a test server stands in.
 	serverURL = regexp.MustCompile(`^(postgres|mysql|trino|sqlserver)://[\w:]+@localhost(:\d+)?(/\w+)?$`)
 	// anyAddress is wide, so that a form which no rule knows is refused and not tried.
@@ -81,7 +81,7 @@ func unknownAddress(arg string) bool {
 func TestManualRulesLetNoAddressThrough(t *testing.T) {
 	connections := map[string]string{"prod": "fabric://Mill/Sales", "shop": "examples/shop.duckdb"}
 	for arg, want := range map[string]string{
-		"fabric://Mill/Sales": "cloud", "sql.example.com/Sales": "cloud", "prod": "cloud", "prod.dbo.Orders": "cloud",
+		"fabric://Mill/Sales": "cloud", "sql.example.com/Sales": "cloud", "prod": "cloud", "prod.dbo.Orders": "cloud", "s3://lake/orders": "cloud",
 		"postgres://ann@pg/shop": "unknown", "--db=mysql://ann@localhost/shop": "unknown", "db.invalid/Sales": "unknown", "db,1433/Sales": "unknown",
 		"postgres://ann@localhost/shop": "run", "shop.sales.orders": "run", "examples/data/dev": "run", "git:HEAD:examples/warehouse": "run",
 	} {

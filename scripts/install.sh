@@ -43,3 +43,12 @@ with_uv() {
   [[ -x $cache/uv/bin/uv ]] || python3 -m pip install --quiet --root-user-action ignore --target "$cache/uv" uv
   export PATH=$cache/uv/bin:$PATH
 }
+
+# from_npm PACKAGE@VERSION installs under $prefix, and runs none of the packages' scripts.
+from_npm() {
+  prefix=$cache/npm-${1//@/-}
+  command -v npm >/dev/null || { echo "$1 comes from npm, which is not on the PATH" && return 1; }
+  [[ ! -f $prefix/.whole ]] || return 0
+  echo "installing $1 from npm into $prefix"
+  mkdir -p "$prefix" && npm install --prefix "$prefix" --ignore-scripts --omit=optional --no-audit --no-fund --loglevel=error "$1" >/dev/null && touch "$prefix/.whole"
+}

@@ -13,7 +13,11 @@ const databaseHelp = `A DB is one of:
   a DuckDB or SQLite file
   postgres://, mysql://, trino:// or sqlserver://user:password@host:port/database
   fabric://Workspace/Item, or host/database, with a token as for compare
-  the name of a connection in sqlparity.yaml`
+  the name of a connection in sqlparity.yaml
+
+Files and folders can also be in object storage, which takes its usual credentials:
+  s3://bucket/path, az://container/path, onelake://Workspace/Item/Tables/name
+  abfss://container@account.dfs.core.windows.net/path`
 
 // rowFlags are those that table-diff and data-diff share.
 type rowFlags struct {

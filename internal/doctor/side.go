@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/sqlparity/sqlparity/internal/connect/azure"
+	"github.com/sqlparity/sqlparity/internal/connect/storage"
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/location"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/sqlite"
@@ -27,6 +28,10 @@ func (d *doctor) checkSubject(ctx context.Context, text string) {
 	}
 	switch at, err := d.Locate(text); {
 	case d.failed("side", err):
+	case storage.Names(at.Text()):
+		if found, err := d.ProbeStorage(ctx, at.Text()); !d.failed("storage", err) {
+			d.add("storage", Healthy, found)
+		}
 	case at.Kind == location.Folder:
 		d.checkFolder(ctx, at.Path)
 	case at.Kind == location.Git, location.SchemaFile(at.Path):

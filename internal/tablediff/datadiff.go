@@ -149,6 +149,7 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 }
 
 func (d *DataComparison) compare(ctx context.Context, session *workspace.Session, pair tablePair, to *export, progress func(string)) (_ *rows.Result, err error) {
+	session.Progress = progress
 	c, err := d.comparisonOf(ctx, session, pair)
 	if err != nil {
 		return nil, err

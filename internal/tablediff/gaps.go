@@ -34,7 +34,11 @@ func (d *DataComparison) passOver(pair tablePair) (unread bool) {
 func (d *DataComparison) noteHidden(ctx context.Context, side int) error {
 	set, selection := d.sets[side], d.request.Selection
 	// A table that is named, and hidden, is reported as missing.
-	if !set.DB.IsRemote() || namesOnly(selection.Tables) {
+	if namesOnly(selection.Tables) {
+		return nil
+	}
+	if !set.DB.IsRemote() {
+		d.result.VisibleOnly = d.result.VisibleOnly || set.MayHide
 		return nil
 	}
 	place, err := set.DB.Connect(ctx, "server")

@@ -46,7 +46,7 @@ type Comparison struct {
 
 // Prepare finds the sides, and reads no row.
 func Prepare(ctx context.Context, session *workspace.Session, request Request) (c *Comparison, err error) {
-	c = &Comparison{session: session, request: request}
+	c, session.Progress = &Comparison{session: session, request: request}, request.Options.Progress
 	if err := c.check(); err != nil {
 		return nil, err
 	}

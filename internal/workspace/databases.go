@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sqlparity/sqlparity/internal/connect/storage"
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/location"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
@@ -29,6 +30,9 @@ func (s *Session) Database(text, role string, identity Identity) (Database, erro
 	if at.Connection {
 		opened.shown = "connection " + strconv.Quote(at.Name)
 		role = "the " + opened.shown
+	}
+	if storage.Names(at.Text()) {
+		return Database{}, fault.New(fault.SideInvalid, "%s is in object storage, where no database is opened; give a file or a table there as a side of table-diff, or a folder to data-diff", role)
 	}
 	// One server gets one session, under all its names.
 	if i := slices.IndexFunc(s.stores, func(known *store) bool {

@@ -22,7 +22,13 @@ type folderWalk struct {
 }
 
 // listFolder fills a set with the tables of a folder.
-func (s *Session) listFolder(ctx context.Context, set *TableSet, root dataset.Place) error {
+func (s *Session) listFolder(ctx context.Context, set *TableSet, root dataset.Place, label string) error {
+	if set.Label = label; set.given.AsOf != "" {
+		set.Label += "@" + set.given.AsOf
+	}
+	if err := dataset.CheckAsOf(set.given.AsOf, set.given.asOfOption()); err != nil {
+		return err
+	}
 	w := &folderWalk{TableSet: set, session: s, root: root, byName: map[duckdb.Entry]*Table{}}
 	return root.Walk(ctx, func(folder string, entries []dataset.Entry) ([]dataset.Entry, error) {
 		switch here := root.Join(folder); {

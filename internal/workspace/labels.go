@@ -3,6 +3,8 @@ package workspace
 import (
 	"path/filepath"
 	"strings"
+
+	"github.com/sqlparity/sqlparity/internal/connect/storage"
 )
 
 // TellApart marks two labels with their roles, if they are equal.
@@ -38,6 +40,9 @@ func labels(source, target Side) (string, string) {
 func (s Side) labelAt(depth int) string {
 	last := func(path string, n int) string {
 		parts := strings.Split(filepath.ToSlash(filepath.Clean(path)), "/")
+		if n >= len(parts) && storage.Names(path) {
+			return path
+		}
 		return strings.Join(parts[max(len(parts)-n, 0):], "/")
 	}
 	switch {

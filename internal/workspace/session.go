@@ -1,8 +1,11 @@
 package workspace
 
 import (
+	"sync"
+
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
+	"github.com/sqlparity/sqlparity/internal/rows/dataset"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/sqlite"
 )
@@ -11,8 +14,14 @@ import (
 type Session struct {
 	Workspace
 	Engine *compare.Embedded
+	// Progress, if set, is told what is being fetched.
+	Progress func(step string)
 
-	stores []*store
+	stores  []*store
+	remotes []*dataset.Remote
+	// found has what each address in storage names, by its text and the tenant.
+	found     map[[2]string]stored
+	reporting sync.Mutex
 	// files are the data files that the request names.
 	files []string
 	// typed is text of the request that messages may quote.
@@ -25,7 +34,7 @@ func (w Workspace) Session() *Session {
 	return &Session{Workspace: w, Engine: engine}
 }
 
-// Close ends the connections and the engine. It may be called again.
+// Close ends the connections and the engine, and removes what was fetched. It may be called again.
 func (s *Session) Close() {
 	for _, db := range s.stores {
 		if db.session != nil {
@@ -34,6 +43,10 @@ func (s *Session) Close() {
 		}
 	}
 	s.Engine.Close()
+	for _, remote := range s.remotes {
+		remote.Close()
+	}
+	s.remotes, s.found = nil, nil
 }
 
 // Inputs lists the files that the request reads, which no output may replace.

@@ -57,9 +57,17 @@ type Side struct {
 
 // Sides finds the source and the target, and labels them.
 func (s *Session) Sides(ctx context.Context, given [2]TableSide) (sides [2]Side, err error) {
-	for i, role := range rows.Roles {
-		given[i].side = role
-		if sides[i], err = s.Side(ctx, role, given[i]); err != nil {
+	order := []int{0, 1}
+	if given[0].inStorage() {
+		// A mistake in either side shows before anything is fetched.
+		if _, err := s.inStorage(ctx, "the source", given[0].Name, given[0].Identity); err != nil {
+			return sides, err
+		}
+		order = []int{1, 0}
+	}
+	for _, i := range order {
+		given[i].side = rows.Roles[i]
+		if sides[i], err = s.Side(ctx, rows.Roles[i], given[i]); err != nil {
 			return sides, err
 		}
 	}
@@ -89,6 +97,9 @@ func (s *Session) findSide(ctx context.Context, role string, given TableSide) (s
 	if s.Served != nil {
 		return s.servedSide(ctx, role, given)
 	}
+	if given.inStorage() {
+		return s.storageSide(ctx, role, given)
+	}
 	databases, err := s.Given(given)
 	_, inConnection := search.connection()
 	exists, fileLike, pathLike, inDatabase := location.Exists(name), IsDataFile(name), location.PathLike(name), len(databases) > 0
@@ -105,7 +116,7 @@ func (s *Session) findSide(ctx context.Context, role string, given TableSide) (s
 	case isDataset:
 		return s.datasetSide(ctx, given, at)
 	case !exists && (fault.LooksLikeConnection(name) || location.HostNotTable(name) && !fileLike && (!inDatabase || pathLike)):
-		return side, fault.New(fault.SideInvalid, "the %s looks like a URL or a server; name a local file, or a table whose database is given with %s", role, option.DB)
+		return side, fault.New(fault.SideInvalid, "the %s looks like a URL or a server; name a local file, one in S3, Azure Storage or OneLake, or a table whose database is given with %s", role, option.DB)
 	case inDatabase && !pathLike && (!exists || !fileLike):
 		return search.find(ctx, databases)
 	case !exists && !fileLike && !pathLike:

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/sqlparity/sqlparity/internal/connect/storage"
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/location"
 	"github.com/sqlparity/sqlparity/internal/rows"
@@ -20,6 +21,8 @@ type TableSet struct {
 	DB       Database
 	Tables   []*Table
 	Warnings []string
+	// MayHide is set for a folder whose listing has only what the sign-in may read.
+	MayHide bool
 
 	given TableSide
 }
@@ -71,15 +74,15 @@ func (s *Session) Tables(ctx context.Context, given TableSide) (_ *TableSet, err
 		return nil, fault.New(fault.SideInvalid, "%s is empty; name a database or a folder of data files", given.role)
 	case at.Kind == location.File && IsDataFile(at.Path):
 		return nil, fault.New(fault.SideInvalid, "%s is one data file; give its folder, or compare it with table-diff", given.role)
+	case storage.Names(at.Text()):
+		return set, s.listStorage(ctx, set, at.Text(), at.Name)
 	case at.Kind == location.Folder:
 		absolute, _ := filepath.Abs(at.Path)
-		if set.Label = filepath.Base(absolute); at.Connection {
-			set.Label = at.Name
+		label := filepath.Base(absolute)
+		if at.Connection {
+			label = at.Name
 		}
-		if given.AsOf != "" {
-			set.Label += "@" + given.AsOf
-		}
-		return set, cmp.Or(dataset.CheckAsOf(given.AsOf, given.asOfOption()), s.listFolder(ctx, set, s.Served.place(filepath.Clean(at.Path))))
+		return set, s.listFolder(ctx, set, s.Served.place(filepath.Clean(at.Path)), label)
 	case given.AsOf != "":
 		return nil, given.CheckAsOf(Side{Name: given.role})
 	}
@@ -119,10 +122,8 @@ func (set *TableSet) Side(ctx context.Context, s *Session, table *Table) (side S
 			names = append(names, file.Name)
 		}
 		err = fault.New(fault.TableAmbiguous, "several files stand for %s: %s; keep one", table, rows.QuoteAll(names))
-	case table.files[0].folder:
-		side, err = s.datasetSide(ctx, given, table.files[0].Place)
 	default:
-		side, err = s.fileSide(given, filepath.FromSlash(table.files[0].Path), table.files[0].Name)
+		side, err = s.placedSide(ctx, given, table.files[0])
 	}
 	side.Label = set.Label
 	return side, cmp.Or(err, given.CheckAsOf(side))

@@ -30,10 +30,12 @@ type Resource struct {
 // URL is what a token for the resource is asked for by.
 func (r Resource) URL() string { return r.url }
 
-// The two services.
+// The services.
 var (
 	SQL    = Resource{"https://database.windows.net/", "SQL_ACCESS_TOKEN"}
 	Fabric = Resource{"https://api.fabric.microsoft.com", "FABRIC_ACCESS_TOKEN"}
+	// Storage is also OneLake.
+	Storage = Resource{"https://storage.azure.com", "STORAGE_ACCESS_TOKEN"}
 )
 
 // SQLAt is SQL in the cloud of a host. The national clouds take tokens of their own.

@@ -41,14 +41,29 @@ func openFolder(ctx context.Context, at Place, settings datafile.Settings) (*Tab
 	if len(l.unknown) > 0 {
 		table.Gaps = append(table.Gaps, fault.Text("%s not read, for lack of a known extension; choose the table's files with a pattern, such as '%s'", l.some(l.unknown), at.Join("**/*.parquet").Name))
 	}
-	var err error
-	table.File, err = l.file(ctx, settings)
-	if err == nil && table.File.Format == rows.Parquet {
-		if above := at.formatAbove(ctx); above != "" {
-			err = above.refusal(at, "lies in")
-		}
+	// What is refused by its name need not be fetched.
+	var named rows.Format
+	if len(l.parts) > 0 {
+		named, _ = datafile.FormatByName(l.parts[0])
+	}
+	err := at.checkAbove(ctx, named)
+	if err == nil {
+		table.File, err = l.file(ctx, settings)
+	}
+	if err == nil && named == "" {
+		err = at.checkAbove(ctx, table.File.Format)
 	}
 	return table, err
+}
+
+// checkAbove refuses Parquet files that belong to a table with a log.
+func (p Place) checkAbove(ctx context.Context, files rows.Format) error {
+	if files == rows.Parquet {
+		if above := p.formatAbove(ctx); above != "" {
+			return above.refusal(p, "lies in")
+		}
+	}
+	return nil
 }
 
 // some starts a sentence about some files.

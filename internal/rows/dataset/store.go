@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/url"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -74,6 +75,18 @@ func (p Place) read(ctx context.Context) ([]byte, error) {
 	return data, cmp.Or(ctx.Err(), p.failure("read", err))
 }
 
+// File returns where a file is on this machine. What is wrong with one on the disk is left for its reader to say.
+func (p Place) File(ctx context.Context) (string, error) {
+	if _, onDisk := p.Store.(Disk); onDisk {
+		return filepath.FromSlash(p.Path), nil
+	}
+	local, err := p.Store.Local(ctx, []string{p.Path})
+	if err != nil {
+		return "", cmp.Or(ctx.Err(), p.failure("read", err))
+	}
+	return local[0], nil
+}
+
 func (p Place) failure(verb string, err error) error {
 	if _, ours := errors.AsType[*fault.Error](err); ours || err == nil {
 		return err
@@ -97,6 +110,9 @@ func (p Place) Walk(ctx context.Context, visit func(folder string, entries []Ent
 		entries, err := p.Join(folder).list(ctx)
 		if err == nil {
 			entries, err = visit(folder, entries)
+		}
+		if remote, ok := p.Store.(*Remote); ok && err == nil {
+			remote.listAhead(ctx, p.Join(folder).Path, entries)
 		}
 		for i := 0; i < len(entries) && err == nil; i++ {
 			entry := entries[i]
