@@ -32,6 +32,9 @@ const (
 	SARIF Format = "sarif"
 	// SQL is deploy.sql.
 	SQL Format = "sql"
+
+	// configFormat is only for the file that a request names.
+	configFormat Format = "config"
 )
 
 // RenderOptions say how a result is written.
@@ -58,11 +61,12 @@ var explanationFormats = formats[*Explanation]{
 }
 
 var dataFormats = formats[*DataResult]{
-	Text:     func(r *DataResult, s report.Style) string { return rowreport.DataText(r.result, s) },
-	JSON:     func(r *DataResult, _ report.Style) string { return report.Success(r.Body()) },
-	Markdown: func(r *DataResult, s report.Style) string { return rowreport.DataMarkdown(r.result, s.Namer) },
-	HTML:     func(r *DataResult, _ report.Style) string { return rowreport.DataHTML(r.result) },
-	JUnit:    func(r *DataResult, s report.Style) string { return rowreport.DataJUnit(r.result, s.Namer) },
+	configFormat: func(r *DataResult, _ report.Style) string { return r.result.Config },
+	Text:         func(r *DataResult, s report.Style) string { return rowreport.DataText(r.result, s) },
+	JSON:         func(r *DataResult, _ report.Style) string { return report.Success(r.Body()) },
+	Markdown:     func(r *DataResult, s report.Style) string { return rowreport.DataMarkdown(r.result, s.Namer) },
+	HTML:         func(r *DataResult, _ report.Style) string { return rowreport.DataHTML(r.result) },
+	JUnit:        func(r *DataResult, s report.Style) string { return rowreport.DataJUnit(r.result, s.Namer) },
 }
 
 var schemaFormats = formats[*SchemaResult]{

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlparity/sqlparity/internal/config"
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/fileio/atomicfile"
 	"github.com/sqlparity/sqlparity/internal/location"
@@ -44,7 +45,7 @@ func produce[Result writable](outputs []output, inputs []string, work func(draft
 		if _, err := os.Stat(output.path); err == nil && slices.ContainsFunc(inputs, func(input string) bool { return location.SameFile(output.path, input) }) {
 			return result, fault.New(fault.Usage, "%s %s would overwrite an input; choose another file", output.option, output.path)
 		}
-		if isForeign(output.path) {
+		if isForeign(output.path) && (output.format != configFormat || !config.IsDraft(output.path)) {
 			return result, fault.New(fault.OutputUnwritable, "%s %s would replace a file that sqlparity did not write; remove that file, or choose another", output.option, output.path)
 		}
 		place := placeOf(output.path)

@@ -127,7 +127,8 @@ func (w *Workspace) DataDiff(ctx context.Context, request DataRequest) (*DataRes
 		if err != nil {
 			return nil, err
 		}
-		outputs := []output{{option.Markdown, request.MarkdownPath, Markdown}, {option.HTML, request.HTMLPath, HTML}, {option.JUnit, request.JUnitPath, JUnit}}
+		outputs := []output{{option.Markdown, request.MarkdownPath, Markdown}, {option.HTML, request.HTMLPath, HTML}, {option.JUnit, request.JUnitPath, JUnit},
+			{option.WriteConfig, request.ConfigPath, configFormat}}
 		reports := len(outputs)
 		for _, path := range comparison.Export.Paths {
 			outputs = append(outputs, output{option.Export, path, ""})

@@ -29,9 +29,9 @@ CREATE TABLE b AS FROM (VALUES (1, 1.2, '1', DATE '2026-01-01', 'x'), (4, 4.5, '
 CREATE TABLE c AS SELECT i AS id, i % 9 AS farm, i + 0.1234 AS kg FROM range(199) n(i);
 CREATE TABLE d AS SELECT id, farm, if(farm = 0, id * id + 7.5, round(kg, 2)) AS kg FROM c WHERE id > 0;`
 
-// startPromised returns a function that gets a path from a new server.
-const styledTables = `;CREATE TABLE styled AS SELECT i AS LotId, i AS kg FROM range(3) r(i); CREATE TABLE restyled AS SELECT LotId AS lot_id, kg AS weight FROM styled`
+const styledTables = `;CREATE TABLE styled AS SELECT i AS id, i + 0.5 AS kg, i <> 1 AS old FROM range(3) r(i); CREATE TABLE restyled AS SELECT id, kg AS KG, old AS aged FROM styled LIMIT 2`
 
+// startPromised returns a function that gets a path from a new server.
 func startPromised(t *testing.T, compat bool) func(target string) reply {
 	t.Helper()
 	mill := filepath.Join(t.TempDir(), "mill.duckdb")
@@ -130,8 +130,8 @@ func parameterFacts(route string, parameters []promisedParameter) (facts []strin
 func TestPromisedAnswers(t *testing.T) {
 	t.Parallel()
 	plain, compat := startPromised(t, false), startPromised(t, true)
-	const sides = "?source=mill.a&target=mill.b&on=id"
-	comparisons := []string{"?source=mill.c&target=mill.d&on=id", sides + "&decimals=2&ignore_column=old", sides + "&max_diff=1", sides + "&by=id", sides + "&rule=round:2", sides, sides + "&where=id%3D4", sides + "&where=id%3D99", "?source=mill.styled&target=mill.restyled&on=LotId"}
+	const sides, styled = "?source=mill.a&target=mill.b&on=id", "?source=mill.styled&target=mill.restyled&on=id"
+	comparisons := []string{"?source=mill.c&target=mill.d&on=id", sides + "&decimals=2&ignore_column=old", sides + "&max_diff=1", sides + "&by=id", sides + "&rule=round:2", sides, sides + "&where=id%3D4", sides + "&where=id%3D99", styled, styled + "&map_column=old%3Daged"}
 	var facts []string
 	for _, c := range []struct {
 		get           func(string) reply

@@ -62,6 +62,7 @@ func (f *dataDiffFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.options.Where, "where", "", "compare only the rows that meet this SQL `CONDITION`, in the tables that have its columns")
 	flags.StringVar(&f.request.ExportPath, "export", "", "write each table's differing rows to a CSV file in `DIR`; or give DIR/*.parquet, or FILE.xlsx")
 	flags.StringVar(&f.request.JUnitPath, "junit", "", "write a JUnit test for each table, to `FILE`")
+	flags.StringVar(&f.request.ConfigPath, "write-config", "", "write the pairs, keys and rules of this run to `FILE`, as a sqlparity.yaml to review")
 	flags.IntVar(&f.request.Jobs, "jobs", 4, "compare `N` tables at a time")
 	flags.StringVar(&f.request.MarkdownPath, "markdown", "", "write the result as Markdown, to `FILE`")
 	flags.StringVar(&f.request.HTMLPath, "html", "", "write the result as one self-contained web page, to `FILE`")
@@ -107,7 +108,9 @@ func dataDiffName(o option.Option) string {
 	switch o {
 	case option.Key:
 		return "an entry under models in sqlparity.yaml"
-	case option.MapColumn, option.Columns, option.Explain, option.Query, option.DB:
+	case option.MapColumn:
+		return "sqlparity.yaml's map_columns"
+	case option.Columns, option.Explain, option.Query, option.DB:
 		return "table-diff's " + flagName(o)
 	default:
 		return flagName(o)

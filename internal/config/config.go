@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"reflect"
 	"regexp"
@@ -50,10 +49,21 @@ type Environment struct {
 
 // Model holds the defaults for comparing one model or table.
 type Model struct {
-	Key           List `yaml:"key"`
-	IgnoreColumns List `yaml:"ignore_columns"`
+	// Target is the table's name in the target of data-diff.
+	Target string `yaml:"target,omitempty"`
+	Key    List   `yaml:"key,omitempty,flow"`
+	NoKey  bool   `yaml:"no_key,omitempty"`
+	// SourceWhere and TargetWhere replace Where for one side.
+	Where         string `yaml:"where,omitempty"`
+	SourceWhere   string `yaml:"source_where,omitempty"`
+	TargetWhere   string `yaml:"target_where,omitempty"`
+	IgnoreColumns List   `yaml:"ignore_columns,omitempty,flow"`
+	Decimals      *int   `yaml:"decimals,omitempty"`
 	// Tolerances maps a column to an amount such as 0.01 or 0.5%.
-	Tolerances map[string]string `yaml:"tolerances"`
+	Tolerances map[string]string `yaml:"tolerances,omitempty"`
+	Rules      Rules             `yaml:"rules,omitempty"`
+	// MapColumns is last, since a draft's suggestions go on from it.
+	MapColumns map[string]string `yaml:"map_columns,omitempty"`
 }
 
 // Schema holds defaults for the flags of diff and compare.
@@ -143,10 +153,14 @@ func Find[V any](entries map[string]V, name string) (string, bool) {
 	if _, found := entries[name]; found {
 		return name, true
 	}
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
+	var keys []string
+	for key := range entries {
 		if strings.EqualFold(key, name) {
-			return key, true
+			keys = append(keys, key)
 		}
 	}
-	return "", false
+	if keys == nil {
+		return "", false
+	}
+	return slices.Min(keys), true
 }

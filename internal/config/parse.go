@@ -25,6 +25,24 @@ func (l *List) UnmarshalYAML(node *yaml.Node) error {
 	return node.Decode((*[]string)(l))
 }
 
+// Rules holds what --rule takes.
+type Rules []string
+
+// UnmarshalYAML also accepts a mapping of columns to rules, in which "*" stands for all columns.
+func (r *Rules) UnmarshalYAML(node *yaml.Node) error {
+	if node.Kind != yaml.MappingNode {
+		return node.Decode((*List)(r))
+	}
+	var columns map[string]List
+	err := node.Decode(&columns)
+	for _, column := range slices.Sorted(maps.Keys(columns)) {
+		for _, rule := range columns[column] {
+			*r = append(*r, strings.TrimPrefix(column+"="+rule, "*="))
+		}
+	}
+	return err
+}
+
 // parse returns what is wrong, if anything. The parser's own messages quote
 // values, which may be passwords, so only their line numbers are used.
 func (f *File) parse(text string) (problem string) {
@@ -59,6 +77,11 @@ func (f *File) parse(text string) (problem string) {
 	for _, name := range slices.Sorted(maps.Keys(f.Environments)) {
 		if connection := f.Environments[name].Connection; connection != "" && !f.HasConnection(connection) {
 			return fmt.Sprintf("environment %q names a connection that is not under connections; add it there", name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Models)) {
+		if model := f.Models[name]; model.NoKey && len(model.Key) > 0 {
+			return fmt.Sprintf("model %q has both key and no_key; keep one", name)
 		}
 	}
 	return ""

@@ -94,5 +94,6 @@ const (
 	Var                    Option = "var"
 	Views                  Option = "views"
 	Where                  Option = "where"
+	WriteConfig            Option = "write_config"
 	WriteMigration         Option = "write_migration"
 )

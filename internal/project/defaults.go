@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,8 +15,10 @@ import (
 
 // Defaults are the options that hold unless a request gives its own.
 type Defaults struct {
-	Key                       []string
-	ignoreColumns, tolerances []string
+	Key []string
+	// Entry is the one under models, if there is one, and Name its name there.
+	Entry config.Model
+	Name  string
 	// keyIsGrain is set when the key came from SQLMesh, and not from sqlparity.yaml.
 	keyIsGrain bool
 }
@@ -27,13 +30,9 @@ func (r *Resolver) Defaults(names ...string) (d Defaults) {
 		if !found {
 			continue
 		}
-		model := r.Config.Models[entry]
-		for _, list := range model.Key {
+		d.Name, d.Entry = entry, r.Config.Models[entry]
+		for _, list := range d.Entry.Key {
 			d.Key = append(d.Key, rows.SplitNames(list)...)
-		}
-		d.ignoreColumns = model.IgnoreColumns
-		for _, column := range slices.Sorted(maps.Keys(model.Tolerances)) {
-			d.tolerances = append(d.tolerances, strings.TrimPrefix(column+"="+model.Tolerances[column], "*="))
 		}
 		break
 	}
@@ -61,17 +60,50 @@ func (r *Resolver) configuredModel(name string) (string, bool) {
 
 // Apply fills in the options that a request left out, and records where each came from.
 func (d Defaults) Apply(o rows.Options) rows.Options {
-	o.Origins = map[option.Option]string{}
-	if strings.TrimSpace(o.On) == "" && !o.NoKey && len(d.Key) > 0 {
-		if o.On, o.Origins[option.Key] = rows.JoinNames(d.Key, ","), "the key in sqlparity.yaml"; d.keyIsGrain {
-			o.Origins[option.Key] = "the model's grain"
+	o.Origins, o.TableRules, o.Decimals = map[option.Option]string{}, d.Entry.Rules, cmp.Or(o.Decimals, d.Entry.Decimals)
+	if strings.TrimSpace(o.On) == "" {
+		if o.NoKey = o.NoKey || d.Entry.NoKey; !o.NoKey && len(d.Key) > 0 {
+			if o.On, o.Origins[option.Key] = rows.JoinNames(d.Key, ","), "the key in sqlparity.yaml"; d.keyIsGrain {
+				o.Origins[option.Key] = "the model's grain"
+			}
 		}
 	}
-	if len(o.IgnoreColumns)+len(o.Columns) == 0 && len(d.ignoreColumns) > 0 {
-		o.IgnoreColumns, o.Origins[option.IgnoreColumn] = d.ignoreColumns, "ignore_columns in sqlparity.yaml"
+	if len(o.IgnoreColumns)+len(o.Columns) == 0 && len(d.Entry.IgnoreColumns) > 0 {
+		o.IgnoreColumns, o.Origins[option.IgnoreColumn] = d.Entry.IgnoreColumns, "ignore_columns in sqlparity.yaml"
 	}
-	if len(o.Tolerances) == 0 && len(d.tolerances) > 0 {
-		o.Tolerances, o.Origins[option.Tolerance] = d.tolerances, "a tolerance in sqlparity.yaml"
+	if len(o.Tolerances) == 0 {
+		for _, column := range slices.Sorted(maps.Keys(d.Entry.Tolerances)) {
+			o.Tolerances = append(o.Tolerances, strings.TrimPrefix(column+"="+d.Entry.Tolerances[column], "*="))
+			o.Origins[option.Tolerance] = "a tolerance in sqlparity.yaml"
+		}
 	}
+	if o.Decimals != nil && o.Decimals == d.Entry.Decimals {
+		o.Origins[option.Decimals] = "decimals in sqlparity.yaml"
+	}
+	d.addFilters(&o)
+	d.addMappings(&o)
 	return o
+}
+
+func (d Defaults) addFilters(o *rows.Options) {
+	for side, own := range []string{d.Entry.SourceWhere, d.Entry.TargetWhere} {
+		if filter := cmp.Or(own, d.Entry.Where); filter != "" && o.OwnWhere(side) == "" {
+			o.SideWhere[side], o.Origins[option.Where.For(rows.Roles[side])] = filter, "the filter in sqlparity.yaml"
+		}
+	}
+}
+
+// addMappings leaves out those whose columns the request maps in another way.
+func (d Defaults) addMappings(o *rows.Options) {
+	given := slices.Clip(o.MapColumns)
+	o.MapColumns = given
+	for _, source := range slices.Sorted(maps.Keys(d.Entry.MapColumns)) {
+		names := [2]string{source, d.Entry.MapColumns[source]}
+		if !slices.ContainsFunc(given, func(mapping string) bool { return rows.MapsEither(mapping, names) }) {
+			o.MapColumns = append(o.MapColumns, rows.JoinNames(names[:], "="))
+			if len(given) == 0 {
+				o.Origins[option.MapColumn] = "map_columns in sqlparity.yaml"
+			}
+		}
+	}
 }

@@ -110,5 +110,5 @@ func (l layout) unpairedPrimaryKey() (hint []fault.Message) {
 		return nil
 	}
 	return []fault.Message{fault.Text("the primary keys do not pair by name: %s has %s, and %s has %s; if they are the same, pair them with %s %s",
-		l.tables[0].Label, JoinNames(alone[0], ", "), l.tables[1].Label, JoinNames(alone[1], ", "), option.MapColumn, shellWord(QuoteName(alone[0][0])+"="+QuoteName(alone[1][0])))}
+		l.tables[0].Label, JoinNames(alone[0], ", "), l.tables[1].Label, JoinNames(alone[1], ", "), option.MapColumn, ShellWord(QuoteName(alone[0][0])+"="+QuoteName(alone[1][0])))}
 }

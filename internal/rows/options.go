@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
@@ -97,7 +98,7 @@ func (o Options) Validate() error {
 		return fault.New(fault.Usage, "%s and %s exclude each other; give one", option.Key, option.NoKey)
 	}
 	if o.Decimals != nil && (*o.Decimals < 0 || *o.Decimals > maxDecimals) {
-		return fault.New(fault.Usage, "%s is %d; give 0 to %d", option.Decimals, *o.Decimals, maxDecimals)
+		return fault.New(fault.Usage, "%s is %d; give 0 to %d", o.subject(option.Decimals), *o.Decimals, maxDecimals)
 	}
 	if err := o.MaxDiff.validate(); err != nil {
 		return err
@@ -106,7 +107,7 @@ func (o Options) Validate() error {
 		return err
 	}
 	for _, text := range o.MapColumns {
-		if _, err := parseMapping(text); err != nil {
+		if _, err := parseMapping(o.subject(option.MapColumn), text); err != nil {
 			return err
 		}
 	}
@@ -124,23 +125,29 @@ func (o Options) subject(given option.Option) any {
 // Roles are the names of the two sides.
 var Roles = [2]string{"source", "target"}
 
-// Condition is a side's filter, and the option that gave it.
+// Condition is a side's filter, and the option that gave it or words for that.
 type Condition struct {
 	Text   string
-	Option option.Option
+	Option any
+}
+
+// OwnWhere is the filter of a side, without the shared one.
+func (o Options) OwnWhere(side int) string {
+	return cmp.Or(strings.TrimSpace(o.SideWhere[side]), strings.TrimSpace(o.Where))
 }
 
 // Condition returns the filter of a side. Its Text is empty if there is none.
 func (o Options) Condition(side int) Condition {
-	condition := Condition{strings.TrimSpace(o.Where), option.Where}
-	if own := strings.TrimSpace(o.SideWhere[side]); own != "" {
-		condition = Condition{own, option.Where.For(Roles[side])}
+	condition := Condition{o.OwnWhere(side), option.Where}
+	if strings.TrimSpace(o.SideWhere[side]) != "" {
+		condition.Option = o.subject(option.Where.For(Roles[side]))
 	}
 	switch shared := strings.TrimSpace(o.SharedWhere); {
 	case shared == "":
 	case condition.Text == "":
 		condition.Text = shared
 	default:
+		condition.Option = fault.Text("%s, joined with %s,", option.Where, condition.Option)
 		// The line ends close any comment.
 		condition.Text = "(" + condition.Text + "\n) AND (" + shared + "\n)"
 	}
@@ -154,10 +161,16 @@ func (o Options) Report(step string) {
 	}
 }
 
-func parseMapping(text string) ([]string, error) {
+// MapsEither reports whether A=B maps the source's or the target's column of those names.
+func MapsEither(mapping string, names [2]string) bool {
+	sides, err := parseMapping("", mapping)
+	return err == nil && (strings.EqualFold(unquote(sides[0]), names[0]) || strings.EqualFold(unquote(sides[1]), names[1]))
+}
+
+func parseMapping(subject any, text string) ([]string, error) {
 	names := splitOutsideQuotes(text, '=')
 	if len(names) != 2 || names[0] == "" || names[1] == "" {
-		return nil, fault.New(fault.Usage, "%s %q is not a pair of names; write SOURCE_COLUMN=TARGET_COLUMN", option.MapColumn, text)
+		return nil, fault.New(fault.Usage, "%s %q is not a pair of names; write SOURCE_COLUMN=TARGET_COLUMN", subject, text)
 	}
 	return names, nil
 }

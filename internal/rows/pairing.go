@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +20,8 @@ func (p Pair) Of(side int) int { return [2]int{p.Source, p.Target}[side] }
 // MaxColumns is as many as MySQL allows. DuckDB cannot sort a pair of rows of twice as many.
 const MaxColumns = 4096
 
-// PairColumns pairs columns as mappings say, and then by each of the Spellings. The pairs are in the source's order.
-func PairColumns(source, target Table, mappings []string) ([]Pair, error) {
+// PairColumns pairs columns as MapColumns says, and then by each of the Spellings. The pairs are in the source's order.
+func PairColumns(source, target Table, options Options) ([]Pair, error) {
 	for _, table := range []Table{source, target} {
 		if len(table.Columns) > MaxColumns {
 			return nil, fault.New(fault.TableUnreadable, "%s has %s columns, and the limit is %s; split it, and compare the parts",
@@ -33,17 +34,18 @@ func PairColumns(source, target Table, mappings []string) ([]Pair, error) {
 		pairs = append(pairs, Pair{s, t})
 		sourceTaken[s], targetTaken[t] = true, true
 	}
-	for _, mapping := range mappings {
-		names, err := parseMapping(mapping)
+	subject := options.subject(option.MapColumn)
+	for _, mapping := range options.MapColumns {
+		names, err := parseMapping(subject, mapping)
 		if err != nil {
 			return nil, err
 		}
-		pair, err := requirePair(option.MapColumn, [2]Table{source, target}, names...)
+		pair, err := requirePair(subject, [2]Table{source, target}, names...)
 		if err != nil {
 			return nil, err
 		}
 		if sourceTaken[pair.Source] || targetTaken[pair.Target] {
-			return nil, fault.New(fault.Usage, "%s %q uses a column that is already mapped; map each column once", option.MapColumn, mapping)
+			return nil, fault.New(fault.Usage, "%s %q uses a column that is already mapped; map each column once", subject, mapping)
 		}
 		take(pair.Source, pair.Target)
 	}
@@ -78,8 +80,8 @@ type layout struct {
 	slots []Pair
 }
 
-func newLayout(tables [2]Table, mappings []string) (layout, error) {
-	slots, err := PairColumns(tables[0], tables[1], mappings)
+func newLayout(tables [2]Table, options Options) (layout, error) {
+	slots, err := PairColumns(tables[0], tables[1], options)
 	for side, table := range tables {
 		for at := range table.Columns {
 			if alone := [2]Pair{{at, none}, {none, at}}[side]; !slices.ContainsFunc(slots, alone.overlaps) {
@@ -110,12 +112,14 @@ func (r *Result) SuggestRename(pair Pair) {
 	source, target := r.Source.Columns[pair.Source].Name, r.Target.Columns[pair.Target].Name
 	r.SuggestedRenames = append(r.SuggestedRenames, pair)
 	r.Warn("column %q may have been renamed to %q, since their values agree in a sample; to compare them, give %s %s",
-		source, target, option.MapColumn, shellWord(QuoteName(source)+"="+QuoteName(target)))
+		source, target, option.MapColumn, ShellWord(QuoteName(source)+"="+QuoteName(target)))
 }
 
-// shellWord can be pasted into a command.
-func shellWord(text string) string {
-	if !strings.Contains(text, `"`) {
+var plainWord = regexp.MustCompile(`^[\pL\pN_=:,./+%-]*$`)
+
+// ShellWord can be pasted into a command.
+func ShellWord(text string) string {
+	if plainWord.MatchString(text) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

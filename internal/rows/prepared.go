@@ -40,10 +40,10 @@ func Prepare(types TypeRules, tables [2]Table, options Options) (*Prepared, erro
 		return nil, err
 	}
 	p := &Prepared{Tables: tables, Options: options, Keys: slices.Clone(scope.key), scope: scope, types: types, Result: &Result{
-		Key: scope.key, KeyIsPrimary: scope.keyIsPrimary, NoKey: options.NoKey, Decimals: options.Decimals, Tolerances: options.Tolerances, Rules: scope.rules.applied, MaxDiff: options.MaxDiff, Method: InPlace,
+		Key: scope.key, KeyIsPrimary: scope.keyIsPrimary, NoKey: options.NoKey, Decimals: options.Decimals, Tolerances: options.Tolerances, Rules: scope.rules.applied, SavedRules: scope.rules.saved, MaxDiff: options.MaxDiff, Method: InPlace,
 	}}
 	for i, table := range tables {
-		*p.Sides()[i] = Side{Name: table.Name, Label: table.Label, Engine: table.Engine, Columns: table.Columns, Where: options.Condition(i).Text}
+		*p.Sides()[i] = Side{Name: table.Name, Label: table.Label, Engine: table.Engine, Columns: table.Columns, Where: options.Condition(i).Text, OwnWhere: options.OwnWhere(i)}
 		p.Warnings, p.Gaps = append(p.Warnings, table.Warnings...), append(p.Gaps, table.Gaps...)
 	}
 	for _, part := range p.Key {
@@ -59,6 +59,9 @@ func Prepare(types TypeRules, tables [2]Table, options Options) (*Prepared, erro
 // sortColumns settles, for each column, whether and how it is compared.
 func (p *Prepared) sortColumns() {
 	for _, slot := range p.scope.slots {
+		if slot.shared() && Unstyled(p.Source.Columns[slot.Source].Name) != Unstyled(p.Target.Columns[slot.Target].Name) {
+			p.Mapped = append(p.Mapped, slot)
+		}
 		switch {
 		case p.scope.ignored[slot]:
 			p.Ignored = append(p.Ignored, p.scope.name(slot))

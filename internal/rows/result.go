@@ -43,8 +43,8 @@ type Result struct {
 	KeyIsPrimary bool
 	// KeyIsFound is set when it was found in the rows, and NoKey when whole rows were asked for.
 	KeyIsFound, NoKey bool
-	// Restyled lists the columns whose names differ in case or style.
-	Restyled []Pair
+	// Restyled lists the columns whose names differ in case or style, and Mapped those whose names differ by more.
+	Restyled, Mapped []Pair
 	// SuggestedRenames lists columns, each on one side only, whose values agree in a sample.
 	SuggestedRenames []Pair
 	// Compared lists the shared columns that were compared, in the source's order.
@@ -74,9 +74,11 @@ type Result struct {
 	// Tolerances are as the user gave them.
 	Tolerances []string
 	// Rules are those that fit some column, as the user gave them.
-	Rules    []string
-	Method   Method
-	Warnings []fault.Message
+	Rules []string
+	// SavedRules give the same result as this table's rules in sqlparity.yaml.
+	SavedRules []Rule
+	Method     Method
+	Warnings   []fault.Message
 	// Gaps tell what in scope may not have been read.
 	Gaps []fault.Message
 }
@@ -86,9 +88,9 @@ type Side struct {
 	Name, Label string
 	// Environment is set when the table is a model's.
 	Environment string
-	// Engine is empty for the embedded one. Where is the side's filter.
-	Engine, Where string
-	Columns       []Column
+	// Engine is empty for the embedded one. Where is the side's filter, and OwnWhere the part that it shares with no other table.
+	Engine, Where, OwnWhere string
+	Columns                 []Column
 	// OnlyColumns and Ignored hold positions in Columns.
 	OnlyColumns, Ignored []int
 

@@ -45,6 +45,8 @@ type columnRules struct {
 	of  map[Pair]NumericMatch
 	// applied lists the rules that fit some column.
 	applied []string
+	// saved has those that no other replaced, each for one column or for all.
+	saved []Rule
 	// forNumbers is set if a rule is for all numbers.
 	forNumbers bool
 }
@@ -89,6 +91,7 @@ func (c *columnRules) add(set ruleSet, named bool) error {
 				return givenTwice(set.subject, given[pair][at], rule)
 			}
 			c.of[pair], given[pair] = c.of[pair].with(rule.only), append(given[pair], rule)
+			c.save(set, rule, pair)
 		}
 		if pairs != nil && !set.unlisted && !slices.Contains(c.applied, rule.Text) {
 			c.applied = append(c.applied, rule.Text)
@@ -96,6 +99,18 @@ func (c *columnRules) add(set ruleSet, named bool) error {
 		c.forNumbers = c.forNumbers || !named && (rule.kind == roundRule || rule.kind == toleranceRule)
 	}
 	return nil
+}
+
+func (c *columnRules) save(set ruleSet, rule Rule, pair Pair) {
+	if set.unlisted || set.subject == option.Normalize {
+		return
+	}
+	if rule.Columns != "" {
+		_, text, _ := strings.Cut(strings.TrimPrefix(rule.Text, rule.Columns), "=")
+		rule.Columns = QuoteName(c.name(pair))
+		rule.Text = rule.Columns + "=" + strings.TrimSpace(text)
+	}
+	c.saved = append(slices.DeleteFunc(c.saved, func(r Rule) bool { return r.kind == rule.kind && r.Columns == rule.Columns }), rule)
 }
 
 // fitting returns the columns that a rule is for.

@@ -18,7 +18,7 @@ type scope struct {
 }
 
 func newScope(tables [2]Table, options Options) (s scope, err error) {
-	if s.layout, err = newLayout(tables, options.MapColumns); err != nil {
+	if s.layout, err = newLayout(tables, options); err != nil {
 		return s, err
 	}
 	ignored, err := s.findAll(options.subject(option.IgnoreColumn), options.IgnoreColumns...)

@@ -16,14 +16,15 @@ func TestDefaultsThatCanHideADifferenceAreNamed(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	database(t, dir, "prod", shop)
-	writeFile(t, filepath.Join(dir, config.DefaultName), "connections: {prod: prod.duckdb}\nmodels: {priced: {key: id, ignore_columns: name, tolerances: {price: 1}}}")
+	writeFile(t, filepath.Join(dir, config.DefaultName), "connections: {prod: prod.duckdb}\nmodels: {priced: {key: id, ignore_columns: name, tolerances: {price: 1}, where: id < 99, decimals: 3}}")
 	options := serving(database(t, t.TempDir(), "prod", shop+"CREATE TABLE priced AS FROM old"))
 	var err error
 	options.Workspace.Config, err = config.Load(filepath.Join(dir, config.DefaultName))
 	check(t, err)
 	c := start(t, options)
 	c.diff("old", "prod.main.new").counts("2/1/1/1")
-	c.diff("priced", "new").counts("2/2/1/1").holds("sqlparity.yaml leaves out these columns: name", "lets numbers differ by price=1")
+	c.diff("priced", "new").counts("2/2/1/1").holds("sqlparity.yaml leaves out these columns: name", "lets numbers differ by price=1",
+		"keeps only the rows of the target where id", "decimal places: 3")
 }
 
 func TestSQLMeshRoundingStaysOutOfNestedValues(t *testing.T) {

@@ -33,6 +33,8 @@ type DataRequest struct {
 	MarkdownPath, HTMLPath, JUnitPath string
 	// ExportPath, if set, is a folder for the differing rows, one with a pattern such as *.parquet, or a workbook.
 	ExportPath string
+	// ConfigPath, if set, is a file for the pairs, keys and rules of the run, in the form of sqlparity.yaml.
+	ConfigPath string
 }
 
 // DataComparison is a request whose tables have been listed and paired.
@@ -94,6 +96,7 @@ func (d *DataComparison) listTables(ctx context.Context, session *workspace.Sess
 	}
 	d.sets[0].Label, d.sets[1].Label = workspace.TellApart(d.sets[0].Label, d.sets[1].Label)
 	d.result.Source, d.result.Target = d.sets[0].Label, d.sets[1].Label
+	request.Selection.targets = configuredTargets(session, d.sets[0])
 	var warnings []fault.Message
 	if d.pairs, warnings, err = request.Selection.choose(d.sets); err != nil {
 		return err
@@ -114,6 +117,9 @@ func (d *DataComparison) Run(ctx context.Context, drafts []string) (*DataResult,
 		return nil, err
 	}
 	d.result.Exported = d.request.ExportPath
+	if d.request.ConfigPath != "" {
+		d.result.Config, d.result.ConfigPath = d.draftConfig(), d.request.ConfigPath
+	}
 	return d.result, d.result.judgeFilter(d.request.Options.SharedWhere)
 }
 

@@ -23,6 +23,8 @@ type DataResult struct {
 	VisibleOnly bool
 	// Where is the filter of the tables that have its columns, and Exported the place of the differing rows.
 	Where, Exported string
+	// Config is the text for the request's ConfigPath, if it has one.
+	Config, ConfigPath string
 	// Project is set if the tables are a project's models, which are then upstream first.
 	Project *project.Changes
 }

@@ -2,9 +2,12 @@ package tablediff
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/workspace"
@@ -50,9 +53,42 @@ func byKey(tables []*workspace.Table, pass pass, side int, mapped map[string]str
 	return found
 }
 
-// pairTables pairs by exact name, then in any case, and last in any style. The two default schemas pair too, such as public and dbo.
-func pairTables(sets [2]*workspace.TableSet, mapped [2]map[string]string) (pairs []tablePair) {
-	left := [2][]*workspace.Table{slices.Clone(sets[0].Tables), slices.Clone(sets[1].Tables)}
+// pairTables pairs the tables that have targets first. One whose target is missing pairs with no other.
+func pairTables(sets [2]*workspace.TableSet, mapped [2]map[string]string, targets map[*workspace.Table]string) (pairs []tablePair) {
+	// A table with a target has a stand-in of that name. Only a target with no schema follows the schema's mapping.
+	var qualified, renamed, plain []*workspace.Table
+	own := map[*workspace.Table]*workspace.Table{}
+	for _, table := range sets[0].Tables {
+		standIn := &workspace.Table{Entry: table.Entry}
+		own[standIn] = table
+		switch parts, _ := rows.ParseTableName(targets[table]); {
+		case targets[table] == "":
+			plain = append(plain, standIn)
+		case len(parts) == 2:
+			standIn.Schema, standIn.Name = parts[0], parts[1]
+			qualified = append(qualified, standIn)
+		default:
+			standIn.Name = rows.SplitNames(targets[table])[0]
+			renamed = append(renamed, standIn)
+		}
+	}
+	left := [2][]*workspace.Table{qualified, slices.Clone(sets[1].Tables)}
+	pairs = pairByName(&left, passes[:2], [2]map[string]string{})
+	for _, left[0] = range [][]*workspace.Table{renamed, plain} {
+		pairs = append(pairs, pairByName(&left, passes, mapped)...)
+	}
+	for i := range pairs {
+		pairs[i][0] = own[pairs[i][0]]
+	}
+	for _, table := range left[1] {
+		pairs = append(pairs, tablePair{nil, table})
+	}
+	return pairs
+}
+
+// pairByName gives a pair for each source, and leaves the targets that are still free.
+// It pairs by exact name, then in any case, and last in any style. The two default schemas pair too, such as public and dbo.
+func pairByName(left *[2][]*workspace.Table, passes []pass, mapped [2]map[string]string) (pairs []tablePair) {
 	for _, pass := range passes {
 		found := [2]map[pairingKey][]*workspace.Table{byKey(left[0], pass, 0, mapped[0]), byKey(left[1], pass, 1, mapped[1])}
 		taken := map[*workspace.Table]bool{}
@@ -66,14 +102,34 @@ func pairTables(sets [2]*workspace.TableSet, mapped [2]map[string]string) (pairs
 			left[side] = slices.DeleteFunc(left[side], func(t *workspace.Table) bool { return taken[t] })
 		}
 	}
-	for side, tables := range left {
-		for _, table := range tables {
-			var pair tablePair
-			pair[side] = table
-			pairs = append(pairs, pair)
-		}
+	for _, table := range left[0] {
+		pairs = append(pairs, tablePair{table, nil})
 	}
 	return pairs
+}
+
+// suggestSchemas tells of two schemas whose unpaired tables have the same names.
+func suggestSchemas(pairs []tablePair) (hints []fault.Message) {
+	sources, counts := map[string][]string{}, map[[2]string]int{}
+	for _, pair := range pairs {
+		if pair[1] == nil {
+			name := rows.Unstyled(pair[0].Name)
+			sources[name] = append(sources[name], pair[0].Schema)
+		}
+	}
+	for _, pair := range pairs {
+		if pair[0] != nil {
+			continue
+		}
+		if found := sources[rows.Unstyled(pair[1].Name)]; len(found) == 1 && !strings.EqualFold(found[0], pair[1].Schema) {
+			counts[[2]string{found[0], pair[1].Schema}]++
+		}
+	}
+	for _, names := range slices.SortedFunc(maps.Keys(counts), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
+		hints = append(hints, fault.Text("tables of the source's schema %q have namesakes in the target's %q (%d); to compare them, give %s %s",
+			names[0], names[1], counts[names], option.MapSchema, rows.ShellWord(names[0]+"="+names[1])))
+	}
+	return hints
 }
 
 // namesOf lists what a pattern may call a pair. A table on one side also answers to the schema

@@ -24,6 +24,9 @@ type Selection struct {
 	MapSchemas []string
 	// Views also compares a name that is a table on neither side.
 	Views bool
+
+	// targets holds the names that sqlparity.yaml gives for tables of the source.
+	targets map[*workspace.Table]string
 }
 
 // lastPart matches the column of a pattern, with any dot before it.
@@ -104,7 +107,7 @@ func (s Selection) inScope(sets [2]*workspace.TableSet) (chosen []tablePair, err
 	styled := styledSchemas(sets)
 	including, excluding := s.options()
 	used := map[[2]string]bool{}
-	for _, pair := range pairTables(sets, mapped) {
+	for _, pair := range pairTables(sets, mapped, s.targets) {
 		names := namesOf(pair, defaults, styled, mapped)
 		matches := func(given patternOption) (matched bool) {
 			for _, text := range given.texts {
@@ -149,7 +152,12 @@ func (s Selection) choose(sets [2]*workspace.TableSet) (chosen []tablePair, warn
 			sets[0].Label, sets[1].Label, option.Views)
 	}
 	slices.SortFunc(chosen, func(a, b tablePair) int { return slices.Compare(a.order(), b.order()) })
-	return chosen, warnings, nil
+	for _, pair := range chosen {
+		if name := s.targets[pair[0]]; name != "" && pair[1] == nil {
+			warnings = append(warnings, fault.Text("sqlparity.yaml pairs %s with %q, but %s has no such table, or another table claims it too; correct its target there", pair[0].String(), name, sets[1].Label))
+		}
+	}
+	return chosen, append(warnings, suggestSchemas(chosen)...), nil
 }
 
 // goesWithParent tests for a partition whose parent is compared, or was excluded by name. No table stands for the rows of any other.

@@ -184,6 +184,14 @@ func (c *Comparison) unseenDefaults(used rows.Options) (warnings []fault.Message
 	if used.Origins[option.IgnoreColumn] != "" {
 		warnings = append(warnings, fault.Text("sqlparity.yaml leaves out these columns: %s", strings.Join(used.IgnoreColumns, ", ")))
 	}
+	for i, role := range rows.Roles {
+		if used.Origins[option.Where.For(role)] != "" {
+			warnings = append(warnings, fault.Text("sqlparity.yaml keeps only the rows of the %s where %s", role, used.SideWhere[i]))
+		}
+	}
+	if used.Origins[option.Decimals] != "" {
+		warnings = append(warnings, fault.Text("sqlparity.yaml rounds numbers to this many decimal places: %d", *used.Decimals))
+	}
 	if used.Origins[option.Tolerance] != "" {
 		warnings = append(warnings, fault.Text("sqlparity.yaml lets numbers differ by %s", strings.Join(used.Tolerances, ", ")))
 	}

@@ -3,7 +3,6 @@ package rowreport
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -114,14 +113,14 @@ func worthTelling(r *rows.Result) []rows.Cause {
 
 func explains(cause rows.Cause) bool { return cause.Kind != rows.Unexplained || cause.Segment != nil }
 
-func writeCauses(s *report.Screen, causes []rows.Cause, sampled bool, lines func(rows.Cause) []string) {
+func writeCauses(s *report.Screen, causes []rows.Cause, sampled bool) {
 	if len(causes) == 0 {
 		return
 	}
 	var table [][]report.Cell
 	for _, cause := range causes[:min(len(causes), mostCauses)] {
 		table = append(table, []report.Cell{{Text: string(cause.Kind), Color: report.Yellow}, {Text: cause.Sentence}})
-		for _, line := range lines(cause) {
+		for _, line := range append([]string{"such as " + exampleText(cause.Example)}, acceptance(cause, s.Namer)...) {
 			table = append(table, []report.Cell{{}, {Text: line, Color: report.Dim}})
 		}
 	}
@@ -140,13 +139,7 @@ func causesTitle(sampled bool) string {
 	return "Causes"
 }
 
-func (t *rowsText) causes() {
-	writeCauses(&t.Screen, worthTelling(t.Result), t.CausesSampled, func(cause rows.Cause) []string {
-		return append([]string{"such as " + exampleText(cause.Example)}, acceptance(cause, t.Namer)...)
-	})
-}
-
-var plainArgument = regexp.MustCompile(`^[\pL\pN_=:,./+%-]*$`)
+func (t *rowsText) causes() { writeCauses(&t.Screen, worthTelling(t.Result), t.CausesSampled) }
 
 // acceptance names a cause's rule, quoted so that a shell takes it as text.
 func acceptance(cause rows.Cause, namer fault.Namer) []string {
@@ -155,10 +148,7 @@ func acceptance(cause rows.Cause, namer fault.Namer) []string {
 	if rule == "" || report.Printable(rule) != rule {
 		return nil
 	}
-	if !plainArgument.MatchString(rule) {
-		rule = "'" + strings.ReplaceAll(rule, "'", `'\''`) + "'"
-	}
-	return []string{"accept with " + namer.Of(option.Rule) + " " + rule}
+	return []string{"accept with " + namer.Of(option.Rule) + " " + rows.ShellWord(rule)}
 }
 
 // causes lists those that explain something, largest first, each under its table's name.
@@ -179,5 +169,5 @@ func (d dataSummary) causes() (causes []rows.Cause, sampled bool) {
 
 func (d dataSummary) writeCauses(s *report.Screen) {
 	causes, sampled := d.causes()
-	writeCauses(s, causes, sampled, func(cause rows.Cause) []string { return acceptance(cause, s.Namer) })
+	writeCauses(s, causes, sampled)
 }

@@ -8,10 +8,12 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
 
-// Pairing is what a comparison worked out by itself.
+// Pairing is how columns and rows were paired, and which rows.
 type Pairing struct {
 	KeyOrigin        string      `json:"key_origin" enum:"given,primary_key,found,none" doc:"Where the key came from"`
 	PairedColumns    [][2]string `json:"paired_columns" doc:"The source's and the target's name of each column that is spelled in two styles"`
+	MappedColumns    [][2]string `json:"mapped_columns" doc:"The same for each column that was mapped to another name"`
+	Where            [2]string   `json:"where" doc:"The source's and the target's filter, each empty if there is none"`
 	SuggestedRenames [][2]string `json:"suggested_renames" doc:"Columns, each on one side only, whose values agree in a sample. They were not compared"`
 }
 
@@ -25,7 +27,7 @@ func newPairing(r *rows.Result) Pairing {
 	case r.KeyIsFound:
 		origin = "found"
 	}
-	return Pairing{origin, pairNames(r, r.Restyled), pairNames(r, r.SuggestedRenames)}
+	return Pairing{origin, pairNames(r, r.Restyled), pairNames(r, r.Mapped), [2]string{r.Source.Where, r.Target.Where}, pairNames(r, r.SuggestedRenames)}
 }
 
 // pairingSentences say how rows and columns were paired.
@@ -34,7 +36,14 @@ func (t tableSummary) pairingSentences() []string {
 	if len(t.Restyled) > 0 {
 		sentences = append(sentences, "Columns paired across naming styles: "+listPairs(pairNames(t.Result, t.Restyled))+".")
 	}
-	return sentences
+	return append(sentences, t.mappedSentence()...)
+}
+
+func (t tableSummary) mappedSentence() []string {
+	if len(t.Mapped) == 0 {
+		return nil
+	}
+	return []string{"Columns mapped: " + listPairs(pairNames(t.Result, t.Mapped)) + "."}
 }
 
 func (t tableSummary) keySentence() string {
@@ -101,7 +110,7 @@ func (d dataSummary) pairingSentences() (sentences []string) {
 			continue
 		}
 		if table.Result.KeyIsFound {
-			keys = append(keys, table.Name()+" by "+tableSummary{table.Result}.keyList())
+			keys = append(keys, table.Name()+" ("+tableSummary{table.Result}.keyList()+")")
 		}
 		for _, pair := range pairNames(table.Result, table.Result.Restyled) {
 			if !seen[pair] {
@@ -113,7 +122,7 @@ func (d dataSummary) pairingSentences() (sentences []string) {
 		sentences = append(sentences, "Columns paired across naming styles: "+listPairs(columns)+".")
 	}
 	if keys != nil {
-		sentences = append(sentences, "Keys were found that pair "+listSome(keys, "; ")+".")
+		sentences = append(sentences, "Keys found in the rows: "+listSome(keys, ", ")+".")
 	}
 	return sentences
 }

@@ -52,14 +52,7 @@ func rulesSentence(before string, rules []string) string {
 // scopeSentences say what the verdict covers.
 func (t tableSummary) scopeSentences() []string {
 	scope := append(t.maxDiffSentence(), t.pairingSentences()...)
-	for _, side := range t.Sides() {
-		if t.Source.Where != t.Target.Where && side.Where != "" {
-			scope = append(scope, "Only rows of "+side.Label+" where "+side.Where)
-		}
-	}
-	if t.Source.Where == t.Target.Where && t.Source.Where != "" {
-		scope = append(scope, "Only rows where "+t.Source.Where)
-	}
+	scope = append(scope, t.filterSentences(t.Source.Where, t.Target.Where)...)
 	scope = append(scope, t.unfilteredSentence()...)
 	if len(t.Ignored) > 0 {
 		scope = append(scope, "Left out: "+shorten(strings.Join(t.Ignored, ", "), 0, sampleWidth)+".")
@@ -69,6 +62,18 @@ func (t tableSummary) scopeSentences() []string {
 		scope = append(scope, fmt.Sprintf("Method: %s, with %s fetched.", methodName(t.Method), english.Plural(int(t.Source.Fetched+t.Target.Fetched), "row", "")))
 	}
 	return scope
+}
+
+func (t tableSummary) filterSentences(source, target string) (sentences []string) {
+	if source == target && source != "" {
+		return []string{"Only rows where " + source}
+	}
+	for i, filter := range []string{source, target} {
+		if filter != "" {
+			sentences = append(sentences, "Only rows of "+t.Sides()[i].Label+" where "+filter)
+		}
+	}
+	return sentences
 }
 
 func (t tableSummary) maxDiffSentence() []string {
@@ -256,7 +261,7 @@ func (d dataSummary) scope() (sentences []string) {
 	_, engines := d.bySentence(func(r *rows.Result) []string { return tableSummary{r}.enginesSentence() })
 	tables, rules := d.bySentence(func(r *rows.Result) []string {
 		t := tableSummary{r}
-		rules := slices.Concat(t.maxDiffSentence(), t.unfilteredSentence(), t.numericMatchSentences())
+		rules := slices.Concat(t.maxDiffSentence(), t.filterSentences(r.Source.OwnWhere, r.Target.OwnWhere), t.unfilteredSentence(), t.mappedSentence(), t.numericMatchSentences())
 		if len(r.Rules) > 0 {
 			rules = append(rules, rulesSentence("", r.Rules))
 		}

@@ -334,6 +334,10 @@ func DataText(result *tablediff.DataResult, style report.Style) string {
 	d.writeLineage(&s)
 	s.WriteString(dataImpact(d, style))
 	writeNotCompared(&s, d.notCompared())
+	if d.ConfigPath != "" {
+		s.WriteString("\n")
+		s.Line(report.Plain, "Wrote the keys and mappings to "+d.ConfigPath+", for review.")
+	}
 	if d.Exported != "" {
 		s.WriteString("\n")
 		s.Line(report.Plain, fmt.Sprintf("Wrote %s to %s.", english.Plural(int(d.differingRows()), "differing row", ""), d.Exported))

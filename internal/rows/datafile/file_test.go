@@ -67,7 +67,7 @@ func TestOddLinesAreReadOrRefused(t *testing.T) {
 		}
 		spools, err := ReadSides(t.Context(), files, [2]*rows.Table{}, dir)
 		if err == nil {
-			_, err = TypeSides(t.Context(), spools, &[2]rows.Table{spools[0].Table("s", "s"), spools[1].Table("t", "t")}, nil, false)
+			_, err = TypeSides(t.Context(), spools, &[2]rows.Table{spools[0].Table("s", "s"), spools[1].Table("t", "t")}, rows.Options{})
 		}
 		if err != nil {
 			if !fault.Is(err, fault.FileUnreadable) {

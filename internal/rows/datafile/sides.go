@@ -50,8 +50,8 @@ func (s *Spool) columns() (columns []rows.Column) {
 }
 
 // TypeSides types the columns of each side that has a spool, with regard to their partners unless
-// asText is set. It completes the tables of those sides, but for their relations.
-func TypeSides(ctx context.Context, spools [2]*Spool, tables *[2]rows.Table, mappings []string, asText bool) (typed [2][]Typed, err error) {
+// AsText is set. It completes the tables of those sides, but for their relations.
+func TypeSides(ctx context.Context, spools [2]*Spool, tables *[2]rows.Table, options rows.Options) (typed [2][]Typed, err error) {
 	if err := proveHeaders(ctx, spools, tables); err != nil {
 		return typed, err
 	}
@@ -63,8 +63,8 @@ func TypeSides(ctx context.Context, spools [2]*Spool, tables *[2]rows.Table, map
 	}
 	copyNames(spools, tables)
 	dropHeaderMarks(spools, tables)
-	pairs, err := rows.PairColumns(tables[0], tables[1], mappings)
-	if err == nil && !asText {
+	pairs, err := rows.PairColumns(tables[0], tables[1], options)
+	if err == nil && !options.AsText {
 		err = convertNotations(ctx, spools, *tables, pairs)
 	}
 	if err != nil {
@@ -79,7 +79,7 @@ func TypeSides(ctx context.Context, spools [2]*Spool, tables *[2]rows.Table, map
 		for i, column := range spool.Columns {
 			var own Typed
 			switch at := slices.IndexFunc(pairs, func(p rows.Pair) bool { return p.Of(side) == i }); {
-			case asText && column.untyped():
+			case options.AsText && column.untyped():
 				own = column.asText()
 			case at < 0:
 				own = column.Alone()

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
-	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/engine"
 	"github.com/sqlparity/sqlparity/internal/rows/local"
@@ -94,7 +93,7 @@ func (c *Comparison) openLocal(ctx context.Context, i int, explaining bool) erro
 
 // userSQL is SQL that the user wrote, and the relation that it gives.
 type userSQL struct {
-	option   option.Option
+	option   any
 	relation string
 	state    fault.State
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
-	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
 
@@ -27,7 +26,7 @@ const (
 // Filter is a condition on the rows of a table.
 type Filter struct {
 	// Option is how errors refer to it.
-	Option option.Option
+	Option any
 	Text   string
 	Table  rows.Table
 	Syntax Syntax

@@ -84,7 +84,7 @@ func (s *parquetSet) fit(ctx context.Context, g *fileGroup) error {
 // keepText leaves a partition's values as they are spelled if its partner is text, or if the user asks.
 func (s *parquetSet) keepText(ctx context.Context, tables *[2]rows.Table, side int, options rows.Options) (err error) {
 	// A mistake in the mappings is reported when the comparison is prepared.
-	pairs, _ := rows.PairColumns(tables[0], tables[1], options.MapColumns)
+	pairs, _ := rows.PairColumns(tables[0], tables[1], options)
 	changed := false
 	for i, column := range s.table.Columns {
 		besideText := slices.ContainsFunc(pairs, func(p rows.Pair) bool {

@@ -47,7 +47,7 @@ func (e *Engine) Tables(ctx context.Context, sides [2]Side, remote [2]*rows.Tabl
 			}
 		}
 	}
-	typed, err := datafile.TypeSides(ctx, spools, &tables, options.MapColumns, options.AsText)
+	typed, err := datafile.TypeSides(ctx, spools, &tables, options)
 	if err != nil {
 		return tables, err
 	}
