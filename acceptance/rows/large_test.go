@@ -3,9 +3,13 @@
 package rows_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"fmt"
+	"math/rand/v2"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/sqlparity/sqlparity/internal/testkit/rowtest"
@@ -48,5 +52,44 @@ func TestSieveSeesAViewsOwnRows(t *testing.T) {
 	for _, c := range [][3]string{{"fewer", "t", "2970/2970/0/30"}, {"t", "fewer", "2970/2970/30/0"}, {"doubled", "t", "3000/3000/3000/0"}, {"t", "doubled", "3000/3000/0/3000"}} {
 		r.Source.Name, r.Target.Name = c[0], c[1]
 		expect(t, r, c[2])
+	}
+}
+
+// Where one column differs in every row, the others are still compared in every row.
+func TestAChangedColumnHidesNoOther(t *testing.T) {
+	t.Parallel()
+	r := tables(t, "id", `CREATE TABLE s AS SELECT nullif(range, 9) AS id, range AS v, range AS late, 'x' AS quiet FROM range(120000);
+CREATE TABLE t AS SELECT id, v + 1 AS v, late + (late = 119000)::INT AS late, quiet FROM s WHERE id IS DISTINCT FROM 5`)
+	result := expect(t, r, "119999/0/1/0")
+	mismatches := map[string]int64{}
+	for _, column := range result.Compared {
+		mismatches[result.Source.Columns[column.Source].Name] = result.Pairs - column.Matches
+	}
+	if want := (map[string]int64{"id": 0, "v": 119_999, "late": 1, "quiet": 0}); !reflect.DeepEqual(mismatches, want) || result.Source.NullKeyRows != 1 {
+		t.Errorf("the mismatches are %v, and %d keys are NULL", mismatches, result.Source.NullKeyRows)
+	}
+}
+
+// A plain file is read where it lies, and a packed one through a copy.
+func TestAFileEqualsItsPackedCopy(t *testing.T) {
+	t.Parallel()
+	fields := []string{"", `""`, "a", " a ", `"a"`, `"a""b"`, `"a,b;c"`, `\`, "#", "'", "é", "NULL", "1", "a", "b", "c", `a"b`, ` "a"`, `"a" `, "\"a\nb\""}
+	for seed := range uint64(24) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		separator, ending := []string{",", ";", "\t"}[seed%3], []string{"\n", "\r\n"}[seed%2]
+		text := []string{"", "\ufeff"}[random.IntN(2)] + strings.Join([]string{`"id"`, "v", "w"}, separator)
+		// A file with one of the last four is not plain.
+		usable := fields[:len(fields)-4+int(seed/18*4)]
+		for id := range 8 {
+			text += strings.Repeat(ending, 1+random.IntN(8)/7) + strings.Join([]string{fmt.Sprint(id), usable[random.IntN(len(usable))], usable[random.IntN(len(usable))]}, separator)
+		}
+		text += strings.Repeat(ending, random.IntN(3))
+		var packed bytes.Buffer
+		packer := gzip.NewWriter(&packed)
+		_, _ = packer.Write([]byte(text))
+		_ = packer.Close()
+		if result := diff(t, files("id", write(t, "s.csv", text), write(t, "t.csv.gz", packed.String()))); !result.Identical() || result.Pairs != 8 {
+			t.Errorf("%q:\n%s", text, asText(result))
+		}
 	}
 }

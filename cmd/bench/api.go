@@ -61,7 +61,7 @@ func api(ctx context.Context, b *bench) error {
 		seconds[i] = median(times[i])
 		fmt.Printf("  %-28s %7.1f ms a request\n", server.name, 1000*seconds[i])
 	}
-	b.atLeast("times SQLMesh's speed", seconds[1], seconds[0], 3)
+	b.atLeast("times SQLMesh's speed", seconds[1], seconds[0], 5)
 	return nil
 }
 

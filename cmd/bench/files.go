@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -34,8 +35,8 @@ var fileWorks = []work{
 		f, err := b.race(ctx, planted(count, fewChanged, true), b.tableDiff("s", "t", "--db", db, "--on", "id"), b.floor("ATTACH "+literal(db)+" AS d (READ_ONLY); ", "d.s", "d.t"), mesh)
 		if err == nil {
 			b.ours[firstRows] = f[0]
-			b.atLeast("times SQLMesh's speed", f[2].seconds, f[0].seconds, 8)
-			b.atMost("times the floor", f[0].seconds, f[1].seconds, 2.2)
+			b.atLeast("times SQLMesh's speed", f[2].seconds, f[0].seconds, 10)
+			b.atMost("times the floor", f[0].seconds, f[1].seconds, 1.7)
 			b.atMost("GB", f[0].megabytes, 1000, 1.2)
 		}
 		return err
@@ -46,10 +47,27 @@ var fileWorks = []work{
 		if err != nil {
 			return err
 		}
-		f, err := b.race(ctx, planted(count, fewChanged, true), b.tableDiff(files[0], files[1], "--on", "id"), b.floor("", literal(files[0]), literal(files[1])), b.datacompy(files))
+		f, err := b.race(ctx, planted(count, fewChanged, true), slices.Concat(
+			[]contender{b.tableDiff(files[0], files[1], "--on", "id"), b.floor("", literal(files[0]), literal(files[1]))}, b.filePeers(files))...)
 		if err == nil {
-			b.atLeast("times datacompy's speed", f[2].seconds, f[0].seconds, 9)
+			b.atLeast("times datacompy's speed", f[2].seconds, f[0].seconds, 12)
+			fastest := slices.MinFunc(f[2:], func(a, b figures) int { return cmp.Compare(a.seconds, b.seconds) })
+			b.atLeast("times the fastest peer's speed", fastest.seconds, f[0].seconds, 2)
 			b.atMost("GB", f[0].megabytes, 1000, 1.2)
+		}
+		return err
+	}},
+	{"rows/frames", frames},
+	{"rows/identical", func(ctx context.Context, b *bench) error {
+		count := b.scaled(tenMillion, rowUnit)
+		db, err := b.database(ctx, count, true)
+		if err != nil {
+			return err
+		}
+		pairs := count - count/rowUnit
+		f, err := b.race(ctx, tally(pairs, pairs, 0, 0), b.tableDiff("s", "twin", "--db", db, "--on", "id"), b.floor("ATTACH "+literal(db)+" AS d (READ_ONLY); ", "d.s", "d.twin"))
+		if err == nil {
+			b.atMost("times the floor", f[0].seconds, f[1].seconds, 1.2)
 		}
 		return err
 	}},
@@ -67,7 +85,7 @@ var fileWorks = []work{
 		}
 		f, err := b.race(ctx, planted(count, fewChanged, true), b.tableDiff("s", "t", "--db", db, "--on", "id", "--memory-limit", "2GB"))
 		if err == nil {
-			b.atMost("times "+firstRows, f[0].seconds, b.ours[firstRows].seconds, 15)
+			b.atMost("times "+firstRows, f[0].seconds, b.ours[firstRows].seconds, 11)
 			b.atMost("GB", f[0].megabytes, 1000, 2.5)
 		}
 		return err
@@ -80,11 +98,12 @@ var fileWorks = []work{
 		}
 		f, err := b.race(ctx, planted(count, fewChanged, true), b.tableDiff(files[0], files[1], "--on", "id"), b.floor("", literal(files[0]), literal(files[1])))
 		if err == nil {
-			b.atMost("times the floor", f[0].seconds, f[1].seconds, 2)
+			b.atMost("times the floor", f[0].seconds, f[1].seconds, 1.4)
 		}
 		return err
 	}},
 	{"rows/wide", wide},
+	{"rows/many-tables", manyTables},
 	{"rows/api", api},
 }
 
@@ -125,7 +144,8 @@ func variant(name, target, changed string, flags ...string) work {
 		}
 		f, err := b.race(ctx, planted(count, changed, !slices.Contains(flags, "--no-key")), b.tableDiff(append([]string{"s", target, "--db", db}, flags...)...))
 		if err == nil {
-			b.atMost("times "+firstRows, f[0].seconds, b.ours[firstRows].seconds, 3)
+			b.atMost("times "+firstRows, f[0].seconds, b.ours[firstRows].seconds, 2.6)
+			b.atMost("GB", f[0].megabytes, 1000, 1.5)
 		}
 		return err
 	}}
@@ -150,12 +170,13 @@ func attaching(path string) []string {
 	return []string{"ATTACH " + literal(path) + " AS d (STORAGE_VERSION 'v1.3.0')", "USE d"}
 }
 
-// database holds s and t, and if asked a third table in which every row has changed.
+// database holds s and t, and if asked a twin of s and a table in which every row has changed.
 func (b *bench) database(ctx context.Context, count int, withChanged bool) (string, error) {
 	return b.made(fmt.Sprint("rows", count, ".duckdb"), func(path string) error {
 		statements := slices.Concat(attaching(path), twoTables(count))
 		if withChanged {
 			statements = append(statements, duckDB.table("changed", count, notInTarget, allChanged, "")...)
+			statements = append(statements, "CREATE TABLE twin AS FROM s")
 		}
 		return b.execute(ctx, "", statements...)
 	})

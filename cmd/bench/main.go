@@ -54,7 +54,7 @@ func run(ctx context.Context) (err error) {
 	b := &bench{ours: map[string]figures{}}
 	flag.StringVar(&b.dir, "dir", "", "keep the data in this `FOLDER`, and use it again (default: a temporary one)")
 	flag.StringVar(&b.sqlparity, "sqlparity", "", "the `BINARY` to time (default: built from ./cmd/sqlparity)")
-	flag.StringVar(&b.python, "python", "", "a Python `COMMAND` that has datacompy and Polars")
+	flag.StringVar(&b.python, "python", "", "a Python `COMMAND` that has datacompy, diffly, koala-diff, datadiffer and sqlparity")
 	flag.StringVar(&b.sqlmesh, "sqlmesh", "", "SQLMesh's `COMMAND`, with its web extra")
 	flag.StringVar(&b.mssqldef, "mssqldef", "", "sqldef's mssqldef `COMMAND`")
 	flag.StringVar(&b.postgres, "postgres", os.Getenv("SQLPARITY_TEST_POSTGRES"), "the `URL` of a PostgreSQL database in which tables may be made")

@@ -128,6 +128,15 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 	var done atomic.Int64
 	var group errgroup.Group
 	group.SetLimit(d.request.Jobs)
+	idle := make(chan *workspace.Session, min(d.request.Jobs, both))
+	for range cap(idle) {
+		idle <- d.workspace.Session()
+	}
+	defer func() {
+		for range cap(idle) {
+			(<-idle).Close()
+		}
+	}()
 	for i, pair := range d.pairs {
 		outcome := &d.result.Tables[i]
 		if pair.oneSided() || outcome.Error != nil || ctx.Err() != nil {
@@ -139,14 +148,15 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 		group.Go(func() error {
 			defer done.Add(1)
 			// A table that breaks its session harms no other, and each has a fresh token.
-			session := d.workspace.Session()
-			defer session.Close()
-			session.Engine.Memory.Sharers = min(d.request.Jobs, both)
+			session := <-idle
+			defer func() { idle <- session.Next(ctx) }()
+			session.Engine.Memory.Sharers = cap(idle)
 			result, err := d.compare(ctx, session, pair, exportOf(i), func(step string) {
 				d.request.Options.Report(fmt.Sprintf("%s of %s tables done; %s: %s", humanize.Comma(done.Load()), humanize.Comma(int64(both)), outcome.Name(), step))
 			})
 			if outcome.Result = result; err != nil {
 				outcome.Error = session.Failure(err)
+				session.Close()
 			}
 			return nil
 		})

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"sync"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
@@ -47,6 +48,16 @@ func (s *Session) Close() {
 		remote.Close()
 	}
 	s.remotes, s.found = nil, nil
+}
+
+// Next closes the session, and starts one that takes over its embedded engine where it can.
+func (s *Session) Next(ctx context.Context) *Session {
+	defer s.Close()
+	next := s.Session()
+	if s.Engine.Clear(ctx) {
+		next.Engine, s.Engine = s.Engine, next.Engine
+	}
+	return next
 }
 
 // Inputs lists the files that the request reads, which no output may replace.

@@ -22,6 +22,7 @@ type Engine interface {
 	Totals(table rows.Table, count int64) *totals.Side
 	ReadParquet(ctx context.Context, paths []string, columns map[string]string) ([]string, error)
 	CheckUnchanged() error
+	Clear(ctx context.Context) error
 	Close()
 }
 
@@ -68,6 +69,11 @@ func (e *Embedded) Close() {
 		e.engine.Close()
 		e.engine = nil
 	}
+}
+
+// Clear reports whether the engine is now fit for another comparison. A confined one is bound to its first files.
+func (e *Embedded) Clear(ctx context.Context) bool {
+	return e.engine != nil && !e.Confined && e.engine.Clear(ctx) == nil
 }
 
 func (e *Embedded) checkUnchanged() error {

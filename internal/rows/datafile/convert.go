@@ -117,7 +117,7 @@ func (s *Spool) rewrite(ctx context.Context, chosen []reading) error {
 		s.Columns[i].origins, s.Columns[i].profile = writer.Columns[i].origins, writer.Columns[i].profile
 	}
 	_ = os.Remove(s.Path)
-	s.Path, s.Fields, s.LongestRow, s.Multiline = writer.Path, len(s.Columns), writer.LongestRow, writer.Multiline
+	s.Original, s.Path, s.Fields, s.LongestRow, s.Multiline = "", writer.Path, len(s.Columns), writer.LongestRow, writer.Multiline
 	return nil
 }
 

@@ -71,7 +71,9 @@ func (r *records) copyTo(rest *body) error {
 	rest.copiesLines = rules.footer == 0 && rules.nulls == nil && rules.normalizers == nil
 	// A footer is held back. All else that outlives its line is copied.
 	r.lines.reusesBuffer = rules.footer == 0
+	r.tryInPlace(rest)
 	for warned := false; ; {
+		before := rest.Rows
 		record, err := r.next()
 		if errors.Is(err, io.EOF) {
 			rest.quotesAll = !r.sawUnquoted
@@ -81,11 +83,14 @@ func (r *records) copyTo(rest *body) error {
 		if err != nil {
 			return err
 		}
-		if rest.copiesLines {
+		if rest.copiesLines && rest.Original == "" {
 			rest.asWritten = r.withCommas()
 		}
 		if err := rest.take(record); err != nil {
 			return err
+		}
+		if rest.Original != "" && !r.staysPlain(record, rest, rest.Rows-before) {
+			return errNotPlain
 		}
 		// Many writers of TSV never quote, so a lone quote may have joined rows.
 		if r.lines.number > record.number && r.file.Separator == "\t" && !rules.escapes.everywhere() && !warned {

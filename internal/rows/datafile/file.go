@@ -49,6 +49,9 @@ type File struct {
 
 	// partner is how the other side's engine writes files, if that is known.
 	partner *rows.ExportStyle
+	// mayStay is set if a plain file needs no copy, and meter if its reading is told of.
+	mayStay bool
+	meter   *rows.Meter
 }
 
 var formats = map[string]rows.Format{
@@ -119,6 +122,10 @@ func Read(ctx context.Context, file File, spoolPath string) (*Spool, error) {
 		reader = readParts
 	}
 	spool, err := reader(ctx, file, spoolPath)
+	if spool != nil && spool.Original != "" && err != nil {
+		file.mayStay = false
+		spool, err = reader(ctx, file, spoolPath)
+	}
 	if spool != nil && file.Parts == nil && file.Rules.escapes == "" {
 		if escaped := readEscaped(ctx, file, spool, err != nil); escaped != nil {
 			spool, err = escaped, nil
@@ -234,6 +241,11 @@ func (c cancellable) Read(p []byte) (int, error) { return c(p) }
 func (f File) withLines(ctx context.Context, use func(*lines) error) error {
 	return f.withBytes(ctx, func(r io.Reader) error {
 		text := newLines(f.Encoding.NewReader(r))
+		if info, err := os.Stat(f.Path); err == nil && f.meter != nil {
+			text.tell = func() {
+				f.meter.Set(int64(text.number), int64(float64(text.number)*float64(info.Size())/float64(text.bytes)))
+			}
+		}
 		err := use(text)
 		// A failed read cuts the last line short, which is then no fault of the line.
 		if readErr := text.scanner.Err(); readErr != nil {

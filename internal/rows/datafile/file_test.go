@@ -65,7 +65,7 @@ func TestOddLinesAreReadOrRefused(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		spools, err := ReadSides(t.Context(), files, [2]*rows.Table{}, dir)
+		spools, err := ReadSides(t.Context(), files, [2]*rows.Table{}, dir, rows.Options{})
 		if err == nil {
 			_, err = TypeSides(t.Context(), spools, &[2]rows.Table{spools[0].Table("s", "s"), spools[1].Table("t", "t")}, rows.Options{})
 		}

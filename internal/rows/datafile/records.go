@@ -27,6 +27,9 @@ type records struct {
 	started, endsInCR, quoteless bool
 	// simple is the last record's line, if it had no quote and so was only cut at each separator.
 	simple string
+	// line is the last record's first, and oddQuote is set once a field has a quote that does not enclose it.
+	line     string
+	oddQuote bool
 }
 
 func newRecords(file File, text *lines, spaced bool) *records {
@@ -48,7 +51,7 @@ func (r *records) next() (record, error) {
 	if r.file.Rules.escapes == "" {
 		r.noteSigns(rest)
 	}
-	r.cells, r.simple = r.cells[:0], ""
+	r.cells, r.simple, r.line = r.cells[:0], "", rest
 	var err error
 	if len(separator) == 1 && !r.spaced && !everywhere && len(rest) < maxColumns && strings.IndexByte(rest, '"') < 0 {
 		r.splitSimple(withoutEnding(rest), separator[0])
@@ -103,6 +106,7 @@ func (r *records) field(rest string) (_ cell, after string, err error) {
 		text = withoutEnding(text)
 	}
 	r.sawUnquoted = r.sawUnquoted || more || len(r.cells) > 0 || text != ""
+	r.oddQuote = r.oddQuote || strings.Contains(text, `"`)
 	if text == "" {
 		return cell{}, rest, nil
 	}
@@ -181,6 +185,8 @@ type lines struct {
 	reusesBuffer bool
 	// searched is how much of the coming line is known to hold no ending.
 	searched int
+	// tell, if set, is called now and then.
+	tell func()
 }
 
 func newLines(r io.Reader) *lines {
@@ -197,7 +203,9 @@ func (l *lines) next() (string, bool) {
 	}
 	l.number++
 	line := l.scanner.Bytes()
-	l.bytes += int64(len(line))
+	if l.bytes += int64(len(line)); l.number%(1<<14) == 0 && l.tell != nil {
+		l.tell()
+	}
 	if l.reusesBuffer && bytes.IndexByte(line, '"') < 0 {
 		return unsafe.String(unsafe.SliceData(line), len(line)), true
 	}

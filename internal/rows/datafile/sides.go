@@ -13,12 +13,13 @@ import (
 )
 
 // ReadSides spools, in dir, each side that is a file which an engine is not trusted to read.
-func ReadSides(ctx context.Context, files [2]File, remote [2]*rows.Table, dir string) (spools [2]*Spool, err error) {
+func ReadSides(ctx context.Context, files [2]File, remote [2]*rows.Table, dir string, options rows.Options) (spools [2]*Spool, err error) {
 	err = forBoth(func(i int) (err error) {
 		if file := files[i]; files[i].IsSpooled() {
 			if other := remote[1-i]; other != nil {
 				file.partner = other.Exports
 			}
+			file.mayStay, file.meter = file.Parts == nil, options.Meter("reading "+file.Name, 0)
 			spools[i], err = Read(ctx, file, filepath.Join(dir, fmt.Sprint("spool", i)))
 		}
 		return err

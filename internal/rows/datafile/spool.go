@@ -20,8 +20,11 @@ import (
 // Spool is a file's rows as UTF-8 CSV with no header. Each line starts with a
 // field that is always 0, so none is blank. Text may be in quotes, and NULL is nothing.
 type Spool struct {
-	Path    string
-	Columns []Column
+	Path string
+	// Original is set in place of a copy, if the file is plain: below its first line, it is such CSV, but
+	// for the first field, the Separator, blank lines and the Ending of its lines.
+	Original, Separator, Ending string
+	Columns                     []Column
 	// Fields counts the values on a line. Any beyond Columns are NULL in every row.
 	Fields int
 	Rows   int64
@@ -117,9 +120,12 @@ func (w *spoolWriter) add(row []cell) {
 	if allNull(row) {
 		w.nullRows++
 	}
-	if w.asWritten == "" {
+	switch {
+	case w.Original != "":
+		w.Rows++
+	case w.asWritten == "":
 		w.write(row)
-	} else {
+	default:
 		w.endLine(append(append(w.line[:0], "0,"...), w.asWritten...))
 	}
 }
@@ -167,14 +173,20 @@ func (w *spoolWriter) close() error {
 // eachRow reads the spool back until use returns false. What has no quotes there is typed, unless lines were copied.
 func (s *Spool) eachRow(ctx context.Context, use func([]cell) bool) error {
 	file := File{Path: s.Path, Separator: ",", Rules: Rules{escapes: noEscapes}}
-	unquoted := typed
+	unquoted, lead := typed, 1
+	if s.Original != "" {
+		file.Path, file.Separator, lead = s.Original, s.Separator, 0
+	}
 	if s.copiesLines {
 		unquoted = bare
 	}
 	err := file.withLines(ctx, func(text *lines) error {
 		for reader := (records{file: file, lines: text, unquoted: unquoted}); ; {
 			r, err := reader.next()
-			if err != nil || !use(r.cells[1:1+len(s.Columns)]) {
+			if err == nil && s.Original != "" && (r.number == 1 || r.blank()) {
+				continue
+			}
+			if err != nil || !use(r.cells[lead:lead+len(s.Columns)]) {
 				return err
 			}
 		}

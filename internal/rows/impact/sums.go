@@ -57,7 +57,10 @@ func (m measure) isSummed(column rows.ComparedColumn) bool {
 	case column.Matches < m.Pairs:
 		return true
 	}
-	wanted := m.Source.OnlyRows+m.Target.OnlyRows > 0 || m.By != nil
+	// The exact sum of a float costs a third as much as the comparison.
+	const mostFloats = 1_000_000
+	cheap := m.Source.Rows <= mostFloats || !isFloat(source) && !isFloat(target)
+	wanted := m.Source.OnlyRows+m.Target.OnlyRows > 0 && cheap || m.By != nil
 	return wanted && !identifier.MatchString(source.Name) && !identifier.MatchString(target.Name) && (m.By == nil || m.By.Pair != column.Pair)
 }
 
@@ -140,8 +143,12 @@ func (m measure) gaps(ctx context.Context) (gaps []exact.Sum, err error) {
 
 // mayHide reports whether two values that match can add different amounts to the sums.
 func (m measure) mayHide(column rows.ComparedColumn) bool {
-	types := []string{m.Source.Columns[column.Source].EffectiveType(), m.Target.Columns[column.Target].EffectiveType()}
-	return m.NumericMatch(column.Pair) != rows.NumericMatch{} || types[0] != types[1] && (slices.Contains(types, "FLOAT") || slices.Contains(types, "DOUBLE"))
+	source, target := m.Source.Columns[column.Source], m.Target.Columns[column.Target]
+	return m.NumericMatch(column.Pair) != rows.NumericMatch{} || source.EffectiveType() != target.EffectiveType() && (isFloat(source) || isFloat(target))
+}
+
+func isFloat(column rows.Column) bool {
+	return column.EffectiveType() == "FLOAT" || column.EffectiveType() == "DOUBLE"
 }
 
 var decimalType = regexp.MustCompile(`^DECIMAL\(\d+,(\d+)\)$`)

@@ -64,3 +64,6 @@ func (r *Recorder) Export(context.Context, rows.Export, []Field, string, []strin
 
 // Classify names no function, since causes are sought only in rows.
 func (r *Recorder) Classify(Classifier) string { return "" }
+
+// Watch tells nothing.
+func (r *Recorder) Watch(context.Context, func(float64)) func() { return func() {} }

@@ -4,6 +4,7 @@ package local
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -15,12 +16,15 @@ type Engine interface {
 	Dialect
 	// Filter checks the user's condition, and returns a relation of the rows that meet it.
 	Filter(ctx context.Context, table rows.Table, condition rows.Condition) (string, error)
-	// DropIdentical sets identical rows aside for less than the plan costs. It returns nil if it leaves them all.
+	// DropIdentical sets identical rows aside for less than the plan costs. It returns nil if it leaves them all,
+	// and ErrMuchDiffers if that is because it would drop too few.
 	DropIdentical(ctx context.Context, job Prefiltering) (*Remainder, error)
 	// DropShared is DropIdentical for rows that are known to be on both sides, besides each side's own.
 	DropShared(ctx context.Context, own Prefiltering, shared [2]string) (*Remainder, error)
 	// Stage returns a relation with the rows of a query that the plan reads more than once.
 	Stage(ctx context.Context, query string) (string, error)
+	// Watch tells what share of each statement is done, until stop is called.
+	Watch(ctx context.Context, tell func(share float64)) (stop func())
 	// Query returns each value as text.
 	Query(ctx context.Context, query string) ([]rows.Row, error)
 	// Classify names an SQL function of a label and two texts, which calls classify until another takes its place.
@@ -69,13 +73,20 @@ type Prefiltering struct {
 	Values    [][2]Field
 	// Keyed is set if Keys is a key, and not the whole row.
 	Keyed bool
+	// Meter starts the step, once its rows are counted.
+	Meter func(rows int64) *rows.Meter
 }
+
+// ErrMuchDiffers is the outcome of a prefilter that gave up.
+var ErrMuchDiffers = errors.New("too many rows differ to set the others aside")
 
 // Remainder is the rows that are left, and the number of pairs that were dropped.
 // Each of those was identical, and alone under a key that holds no NULL.
 type Remainder struct {
 	Relations [2]string
 	Dropped   int64
+	// Empty is set if no row is left.
+	Empty bool
 }
 
 // Filter returns a side with only the rows that meet its condition.

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
 
@@ -22,7 +20,9 @@ type run struct {
 	plan   plan
 	// dropped counts the pairs that the prefilter set aside.
 	dropped int64
-	found   *Differences
+	// empty is set if it left no row, so that no statement need run.
+	empty bool
+	found *Differences
 }
 
 // Run fills in the counts and samples of a comparison.
@@ -58,28 +58,21 @@ func (r *run) start(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *run) prefilter(ctx context.Context) error {
-	r.Options.Report("setting identical rows aside")
-	p := &r.plan
-	job := Prefiltering{Relations: [2]string{p.source.relation, p.target.relation}, Keyed: r.Key != nil}
-	for _, key := range p.keys {
-		job.Keys = append(job.Keys, key.Forms)
+// stage keeps the rows of a query that reads so many, if that is known, and tells how far it is.
+func (r *run) stage(ctx context.Context, doing string, count int64, query string) (string, error) {
+	if r.empty {
+		return "(" + query + ")", nil
 	}
-	for _, value := range p.values {
-		job.Values = append(job.Values, [2]Field{p.source.fields[value.Source], p.target.fields[value.Target]})
-	}
-	if err := r.dropShared(ctx, &job); err != nil {
-		return err
-	}
-	left, err := r.engine.DropIdentical(ctx, job)
-	if left != nil {
-		p.source.relation, p.target.relation, r.dropped = left.Relations[0], left.Relations[1], r.dropped+left.Dropped
-	}
-	return err
+	meter := r.Options.Meter(doing, count)
+	defer r.engine.Watch(ctx, meter.Share)()
+	return r.engine.Stage(ctx, query)
 }
 
 // counts runs a query whose values are all integers, and gives 0 for NULL.
 func (r *run) counts(ctx context.Context, query string) ([][]int64, error) {
+	if r.empty {
+		return nil, nil
+	}
 	answer, err := r.engine.Query(ctx, query)
 	counts := make([][]int64, len(answer))
 	for i, row := range answer {
@@ -94,14 +87,23 @@ func (r *run) counts(ctx context.Context, query string) ([][]int64, error) {
 	return counts, err
 }
 
-func (r *run) countKeys(ctx context.Context) (err error) {
-	r.Options.Report("counting keys")
-	p := &r.plan
-	if p.keyCounts, err = r.engine.Stage(ctx, p.keyCountsQuery()); err != nil {
+func (r *run) countKeys(ctx context.Context) error {
+	if r.plan.keyCounts != "" {
+		return nil
+	}
+	return r.countKeysOf(ctx, &r.plan, 0)
+}
+
+// countKeysOf counts a plan's keys, and so many others that are once on each side.
+func (r *run) countKeysOf(ctx context.Context, p *plan, others int64) (err error) {
+	if p.keyCounts, err = r.stage(ctx, "counting keys", 0, p.keyCountsQuery()); err != nil {
 		return err
 	}
 	// There are few sorts of key, and adding them up here costs less than parsing the SQL for it.
 	sorts, err := r.counts(ctx, "SELECT repeated, sn, tn, null_parts, CAST(sum(tally) AS BIGINT) FROM "+p.keyCounts+" r GROUP BY repeated, sn, tn, null_parts")
+	if others > 0 {
+		sorts = append(sorts, []int64{0, 1, 1, 0, others})
+	}
 	for _, sort := range sorts {
 		repeated, inSource, inTarget, nullParts, keys := sort[0], sort[1], sort[2], sort[3], sort[4]
 		p.repeatedKeys = p.repeatedKeys || repeated == 1
@@ -133,7 +135,6 @@ func (r *run) addKeys(side *rows.Side, keys, own, other, nullParts int64) {
 }
 
 func (r *run) findDifferences(ctx context.Context) (err error) {
-	r.Options.Report(fmt.Sprintf("comparing %s rows with %s", humanize.Comma(r.Source.Rows), humanize.Comma(r.Target.Rows)))
 	p := &r.plan
 	p.narrow = !p.repeatedKeys && len(p.values) > 0 && r.Source.Rows+r.Target.Rows > manyRows
 	var queries []string
@@ -153,7 +154,7 @@ func (r *run) findDifferences(ctx context.Context) (err error) {
 		// The counts have shown that nothing differs; an export still needs the columns.
 		queries = append(queries, others+" LIMIT 0")
 	}
-	p.differences, err = r.engine.Stage(ctx, strings.Join(queries, " UNION ALL "))
+	p.differences, err = r.stage(ctx, "comparing", r.Source.Rows+r.Target.Rows, strings.Join(queries, " UNION ALL "))
 	return err
 }
 

@@ -36,6 +36,11 @@ type Pass struct {
 	keys       int
 	keyed      bool
 	sourceRows int64
+	// Few is as many rows as may be kept whatever their share. Done hears of each batch of Enter and Claim.
+	Few  int64
+	Done func(rows int64)
+	// GaveUp is set if Claim kept too many rows.
+	GaveUp atomic.Bool
 
 	stage      atomic.Int32
 	rows, kept atomic.Int64
@@ -44,7 +49,7 @@ type Pass struct {
 
 // NewPass takes zeroed words, as many as Size gives for the source's rows.
 func NewPass(entries []uint64, keys int, keyed bool, sourceRows int64) *Pass {
-	return &Pass{Table: New(entries), hasher: NewHasher(), keys: keys, keyed: keyed, sourceRows: sourceRows}
+	return &Pass{Table: New(entries), hasher: NewHasher(), keys: keys, keyed: keyed, sourceRows: sourceRows, Few: 100_000, Done: func(int64) {}}
 }
 
 // Begin starts a scan.
@@ -81,10 +86,12 @@ func (p *Pass) Batch(columns []Column, keep []bool) bool {
 	}
 	switch stage {
 	case Enter:
+		p.Done(int64(len(keys)))
 		p.Enter(keys, whole)
 		p.spoilNullKeys(keys, columns[:p.keys])
 		return !p.Overflowed.Load() && p.pays(p.Repeated.Load())
 	case Claim:
+		p.Done(int64(len(keys)))
 		p.Claim(keys, whole, keep)
 		var kept int64
 		for _, k := range keep {
@@ -92,7 +99,10 @@ func (p *Pass) Batch(columns []Column, keep []bool) bool {
 				kept++
 			}
 		}
-		return p.pays(p.kept.Add(kept))
+		if !p.pays(p.kept.Add(kept)) {
+			p.GaveUp.Store(true)
+			return false
+		}
 	case Unclaimed:
 		p.Unclaimed(keys, keep)
 	case Keep:
@@ -135,6 +145,5 @@ func (p *Pass) spoilNullKeys(keys []uint64, columns []Column) {
 
 // pays reports whether copying so many rows for the plan is still cheaper than giving it all of them where they are.
 func (p *Pass) pays(kept int64) bool {
-	const few = 100_000
-	return kept < few || kept < p.sourceRows/3 && (kept < p.rows.Load()*3/4 || kept < p.sourceRows/50)
+	return kept < p.Few || kept < p.sourceRows/3 && (kept < p.rows.Load()*3/4 || kept < p.sourceRows/50)
 }

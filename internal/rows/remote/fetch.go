@@ -2,14 +2,9 @@ package remote
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 	"unicode/utf8"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
@@ -175,34 +170,23 @@ func (in *loader) load(ctx context.Context) (table rows.Table, err error) {
 	return table, err
 }
 
-// progress reports how many rows have arrived, and how fast.
-type progress struct {
-	report      func(string)
-	started     time.Time
-	mutex       sync.Mutex
-	done, total int64
-}
+// progress reports how many rows have arrived.
+type progress struct{ *rows.Meter }
 
 func (c *Comparison) newProgress(expected [2]int64) *progress {
-	m := &progress{report: c.Options.Report, started: time.Now()}
+	var total int64
 	for i, side := range c.Sides {
 		if side.session != nil {
-			m.total += expected[i]
+			total += expected[i]
 		}
 	}
-	m.report("fetching " + humanize.Comma(m.total) + " rows")
-	return m
+	return &progress{c.Options.Meter("fetching", total)}
 }
 
 // tick is called for each row, with the number that came before it on its side.
 func (m *progress) tick(before int64) {
 	const every = 1024
-	if before%every != every-1 {
-		return
+	if before%every == every-1 {
+		m.Add(every)
 	}
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	m.done += every
-	rate := int64(float64(m.done) / max(time.Since(m.started).Seconds(), 0.001))
-	m.report(fmt.Sprintf("fetched %s of %s rows, %s rows/s", humanize.Comma(m.done), humanize.Comma(m.total), humanize.Comma(rate)))
 }

@@ -21,8 +21,11 @@ type databases struct {
 	db *instance
 	// attached maps the name of each catalog to its file.
 	attached map[string]os.FileInfo
-	// listings are kept by catalog while it is attached.
+	// listings and primary keys are kept by catalog while it is attached.
 	listings map[string]Listing
+	keys     map[string]map[Entry][]string
+	// openFor are the databases of the last two sides.
+	openFor [2]Database
 	// opened has each file as it was when it was opened.
 	opened map[openedFile]os.FileInfo
 }
@@ -129,14 +132,20 @@ func (d *databases) list(ctx context.Context, db Database, catalog string) (List
 		listing.Catalog = CatalogName(db.Path)
 		return listing, nil
 	}
-	listed, err := d.db.query(ctx, `SELECT schema_name, table_name, false FROM duckdb_tables() WHERE database_name = $1
-UNION ALL SELECT schema_name, view_name, true FROM duckdb_views() WHERE database_name = $1 AND NOT internal ORDER BY 1, 2`, catalog)
-	listing := Listing{Catalog: CatalogName(db.Path), Attached: catalog}
+	listed, err := d.db.query(ctx, `SELECT schema_name, table_name, false, NULL, 0 FROM duckdb_tables() WHERE database_name = $1
+UNION ALL SELECT schema_name, view_name, true, NULL, 0 FROM duckdb_views() WHERE database_name = $1 AND NOT internal
+UNION ALL SELECT schema_name, table_name, false, unnest(constraint_column_names), unnest(range(len(constraint_column_names)))
+FROM duckdb_constraints() WHERE constraint_type = 'PRIMARY KEY' AND database_name = $1 ORDER BY 1, 2, 5`, catalog)
+	listing, keys := Listing{Catalog: CatalogName(db.Path), Attached: catalog}, map[Entry][]string{}
 	for _, row := range listed {
-		listing.Entries = append(listing.Entries, Entry{Schema: row[0].Text, Name: row[1].Text, View: row[2].Text == "true"})
+		if found := (Entry{Schema: row[0].Text, Name: row[1].Text, View: row[2].Text == "true"}); row[3].Null {
+			listing.Entries = append(listing.Entries, found)
+		} else {
+			keys[found] = append(keys[found], row[3].Text)
+		}
 	}
 	if err == nil {
-		d.listings[catalog] = listing
+		d.listings[catalog], d.keys[catalog] = listing, keys
 	}
 	return listing, unreadable(ctx, db.Name, err)
 }
@@ -148,13 +157,4 @@ func (e *Engine) List(ctx context.Context, db Database) (Listing, error) {
 		return Listing{}, err
 	}
 	return e.databases.list(ctx, db, catalog)
-}
-
-func (d *databases) primaryKey(ctx context.Context, table entry) (names []string, err error) {
-	listed, err := d.db.query(ctx, `SELECT unnest(constraint_column_names) FROM duckdb_constraints()
-WHERE constraint_type = 'PRIMARY KEY' AND database_name = $1 AND schema_name = $2 AND table_name = $3`, table.catalog, table.Schema, table.Name)
-	for _, row := range listed {
-		names = append(names, row[0].Text)
-	}
-	return names, err
 }

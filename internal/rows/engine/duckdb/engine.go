@@ -21,6 +21,8 @@ type Engine struct {
 	sides          []rows.Table
 	received       []*datafile.RowSpool
 	prefilterSmall bool
+	// cleared is set if the engine has served another table.
+	cleared bool
 }
 
 // Open starts an engine. Close removes all that it wrote.
@@ -50,7 +52,7 @@ func (e *Engine) assign(ctx context.Context, memory Memory) (_ *Engine, err erro
 
 func started(ctx context.Context) (*Engine, error) {
 	db := new(instance)
-	e := &Engine{db: db, databases: &databases{db: db, attached: map[string]os.FileInfo{}, opened: map[openedFile]os.FileInfo{}, listings: map[string]Listing{}}}
+	e := &Engine{db: db, databases: &databases{db: db, attached: map[string]os.FileInfo{}, opened: map[openedFile]os.FileInfo{}, listings: map[string]Listing{}, keys: map[string]map[Entry][]string{}}}
 	if err := e.db.start(ctx); err != nil {
 		e.Close()
 		return nil, classify(ctx, err, err)
@@ -76,6 +78,16 @@ func (e *Engine) Close() {
 		_, _ = spool.Close()
 	}
 	e.db.dir.Remove()
+}
+
+// Clear drops the work of one comparison, to serve another for less than a new engine costs.
+func (e *Engine) Clear(ctx context.Context) error {
+	for e.cleared, e.received = true, nil; e.db.staged > 0; e.db.staged-- {
+		if err := e.db.exec(ctx, "DROP TABLE IF EXISTS "+workTable(e.db.staged)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Stage copies a query's rows into a work table, which spills to disk as needed.

@@ -51,6 +51,7 @@ func (in *instance) start(ctx context.Context) error {
 		"SET TimeZone = 'UTC'",
 		"SET Calendar = 'gregorian'",
 		"SET preserve_insertion_order = false",
+		"SET enable_progress_bar_print = false; SET enable_progress_bar = true",
 		// This frees the name "memory" for a user's memory.duckdb.
 		"ATTACH ':memory:' AS " + WorkCatalog,
 		"USE " + WorkCatalog,
@@ -79,9 +80,10 @@ func (in *instance) close() {
 
 func (in *instance) stage(ctx context.Context, query string) (string, error) {
 	in.staged++
-	table := fmt.Sprintf("%s.main.sqlparity_%d", WorkCatalog, in.staged)
-	return table, in.exec(ctx, "CREATE TABLE "+table+" AS "+query)
+	return workTable(in.staged), in.exec(ctx, "CREATE TABLE "+workTable(in.staged)+" AS "+query)
 }
+
+func workTable(number int) string { return fmt.Sprintf("%s.main.sqlparity_%d", WorkCatalog, number) }
 
 func (in *instance) exec(ctx context.Context, statement string) error {
 	err := in.tuneFor(ctx, statement)

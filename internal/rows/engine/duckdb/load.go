@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/rows"
@@ -32,15 +33,19 @@ func (in *instance) load(ctx context.Context, spool *datafile.Spool, typed []dat
 
 // loadSpool selects from a spool, whose values are r.c0, r.c1 and so on, and then removes it.
 func (in *instance) loadSpool(ctx context.Context, spool *datafile.Spool, label, selected string) (string, error) {
-	fields := []string{"lead: 'VARCHAR'"}
+	fields, path, form := []string{"lead: 'VARCHAR'"}, spool.Path, `delim = ',', new_line = '\n'`
+	if spool.Original != "" {
+		fields, path = nil, in.plainPath(spool.Original)
+		form = fmt.Sprintf("skip = 1, delim = %s, new_line = %s", literal(spool.Separator), literal(strings.NewReplacer("\r", `\r`, "\n", `\n`).Replace(spool.Ending)))
+	}
 	for i := range spool.Fields {
 		fields = append(fields, fmt.Sprintf("c%d: 'VARCHAR'", i))
 	}
 	const minBuffer = 2 << 20
 	relation, err := in.stage(ctx, fmt.Sprintf(`SELECT %s FROM read_csv(%s, columns = {%s}, auto_detect = false, header = false,
-delim = ',', quote = '"', escape = '"', new_line = '\n', allow_quoted_nulls = false, compression = 'none', hive_partitioning = false,
+%s, quote = '"', escape = '"', allow_quoted_nulls = false, compression = 'none', hive_partitioning = false,
 max_line_size = %d, buffer_size = %d, parallel = %t) r`,
-		selected, pathLiteral(spool.Path), rows.List(fields),
+		selected, pathLiteral(path), rows.List(fields), form,
 		spool.LongestRow+minBuffer/2, 2*spool.LongestRow+minBuffer, !spool.Multiline))
 	if err != nil {
 		return "", classify(ctx, err, err)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
@@ -20,29 +21,41 @@ var errNotPrefiltered = errors.New("the rows were not prefiltered")
 // DropIdentical drops the pairs that are identical and alone under their key. It gives nil if that would not pay, or cannot be done.
 func (e *Engine) DropIdentical(ctx context.Context, job local.Prefiltering) (*local.Remainder, error) {
 	left, err := e.dropIdentical(ctx, job)
-	if err != nil {
+	if err != nil && !errors.Is(err, local.ErrMuchDiffers) {
 		// If a side is at fault, the plan will find that out and say so.
 		return nil, ctx.Err()
 	}
-	return left, nil
+	return left, err
 }
 
 // PrefilterSmall makes DropIdentical work even on tables too small to gain by it. That changes no result.
 func (e *Engine) PrefilterSmall(small bool) { e.prefilterSmall = small }
 
 func (e *Engine) dropIdentical(ctx context.Context, job local.Prefiltering) (*local.Remainder, error) {
-	s, _, release, err := e.beginPrefilter(ctx, job, job.Relations[0])
+	s, count, release, err := e.beginPrefilter(ctx, job, job.Relations[0])
 	if err != nil {
 		return nil, err
 	}
 	defer release()
+	if s.targetRows, err = e.db.count(ctx, job.Relations[1]); err != nil {
+		return nil, err
+	}
+	if s.small && count != s.targetRows {
+		return nil, errNotPrefiltered
+	}
+	if job.Meter != nil {
+		s.Done = job.Meter(count + s.targetRows).Add
+	}
 	return s.run(ctx, job.Relations)
 }
 
 // beginPrefilter makes room for the rows that are to be entered, and counts them.
 func (e *Engine) beginPrefilter(ctx context.Context, job local.Prefiltering, entered string) (s *prefiltering, count int64, release func(), err error) {
 	const leastRows = 20_000
-	if count, err = e.db.count(ctx, entered); err != nil || count < leastRows && !e.prefilterSmall {
+	count, err = e.db.count(ctx, entered)
+	// Most tables of a database are identical, and for those it pays at any size.
+	small := count < leastRows && !e.prefilterSmall
+	if err != nil || small && !e.cleared {
 		return nil, 0, nil, cmp.Or(err, errNotPrefiltered)
 	}
 	arguments, err := e.db.prefilterArguments(ctx, job)
@@ -54,8 +67,11 @@ func (e *Engine) beginPrefilter(ctx context.Context, job local.Prefiltering, ent
 		return nil, 0, nil, err
 	}
 	s = &prefiltering{
-		db: e.db, arguments: arguments, keys: len(job.Keys),
+		db: e.db, arguments: arguments, keys: len(job.Keys), small: small,
 		Pass: prefilter.NewPass(entries, len(job.Keys), job.Keyed, count),
+	}
+	if e.prefilterSmall {
+		s.Few = 50
 	}
 	e.db.pass.Store(s.Pass)
 	return s, count, func() {
@@ -71,6 +87,9 @@ type prefiltering struct {
 	// arguments has each side's keys, and then its values.
 	arguments [2][]string
 	keys      int
+	// small is set if only identical tables gain.
+	small      bool
+	targetRows int64
 }
 
 func (s *prefiltering) run(ctx context.Context, relations [2]string) (*local.Remainder, error) {
@@ -80,15 +99,22 @@ func (s *prefiltering) run(ctx context.Context, relations [2]string) (*local.Rem
 	if all[0], err = s.scan(ctx, prefilter.Enter, 0, relations[0]); err != nil {
 		return nil, err
 	}
-	if kept[1], all[1], err = s.claim(ctx, relations[1]); err != nil {
+	switch kept[1], all[1], err = s.claim(ctx, relations[1]); {
+	case s.GaveUp.Load():
+		return nil, local.ErrMuchDiffers
+	case err != nil:
 		return nil, err
+	case all[0] == all[1] && s.Claimed.Load() == all[0].Rows:
+		return &local.Remainder{Relations: [2]string{noRows(relations[0]), kept[1]}, Dropped: all[0].Rows, Empty: true}, nil
+	case s.small:
+		return nil, errNotPrefiltered
 	}
 	if s.Revoked.Load() {
 		if kept[1], err = s.unclaimed(ctx, 1, relations[1]); err != nil {
 			return nil, err
 		}
 	} else if s.Claimed.Load() == all[0].Rows {
-		relations[0] = "(SELECT * FROM " + relations[0] + " r LIMIT 0)"
+		relations[0] = noRows(relations[0])
 	}
 	s.Shortlist()
 	if kept[0], err = s.unclaimed(ctx, 0, relations[0]); err != nil {
@@ -107,6 +133,8 @@ func (s *prefiltering) run(ctx context.Context, relations [2]string) (*local.Rem
 	}
 	return &local.Remainder{Relations: kept, Dropped: all[0].Rows}, nil
 }
+
+func noRows(relation string) string { return "(SELECT * FROM " + relation + " r LIMIT 0)" }
 
 // marked adds the column keep. The function must see each row once, so it stands in a select list:
 // DuckDB would move a filter into a view, below a join that drops or repeats rows.
@@ -133,12 +161,8 @@ func (s *prefiltering) scan(ctx context.Context, stage prefilter.Stage, side int
 
 // claim returns the target's rows that found no twin.
 func (s *prefiltering) claim(ctx context.Context, relation string) (kept string, all prefilter.Tally, err error) {
-	count, err := s.db.count(ctx, relation)
-	if err == nil {
-		kept, err = s.db.stage(ctx, "SELECT * EXCLUDE (keep) FROM "+s.marked(prefilter.Claim, 1, relation)+" r WHERE keep")
-	}
-	if err == nil {
-		all, err = s.tallied(count)
+	if kept, err = s.db.stage(ctx, "SELECT * EXCLUDE (keep) FROM "+s.marked(prefilter.Claim, 1, relation)+" r WHERE keep"); err == nil {
+		all, err = s.tallied(s.targetRows)
 	}
 	return kept, all, err
 }
@@ -157,9 +181,13 @@ func (in *instance) prefilterArguments(ctx context.Context, job local.Prefilteri
 	for _, fields := range job.Values {
 		s, t := operandOf(fields[0]), operandOf(fields[1])
 		source, target, _ := formWriter{}.forms(s, t)
-		if s.is(jsonText) && t.is(jsonText) {
+		switch {
+		case s.is(jsonText) && t.is(jsonText):
 			// The same text is the same document, and costs no parsing.
 			source, target = asText(s.value), asText(t.value)
+		case s.name == t.name && s.is(text, float) && t.is(text, float) && slices.Contains([]string{"VARCHAR", "FLOAT", "DOUBLE"}, s.name):
+			// The hashes know no collation and no negative zero, so these need no copy in another form.
+			source, target = s.value, t.value
 		}
 		arguments[0], arguments[1] = append(arguments[0], source), append(arguments[1], target)
 	}

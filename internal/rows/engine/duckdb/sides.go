@@ -19,7 +19,7 @@ func (e *Engine) Tables(ctx context.Context, sides [2]Side, remote [2]*rows.Tabl
 	if err != nil {
 		return tables, err
 	}
-	spools, err := datafile.ReadSides(ctx, [2]datafile.File{sides[0].File, sides[1].File}, remote, e.db.dir.Path)
+	spools, err := datafile.ReadSides(ctx, [2]datafile.File{sides[0].File, sides[1].File}, remote, e.db.dir.Path, options)
 	if err != nil {
 		return tables, err
 	}

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -23,6 +24,10 @@ import (
 
 // openTables opens the sides that are in databases, and leaves the others empty.
 func (d *databases) openTables(ctx context.Context, sides [2]Side) (tables [2]rows.Table, err error) {
+	if d.stillOpen(sides) {
+		return d.openNamed(ctx, sides, tables)
+	}
+	d.openFor = [2]Database{sides[0].Database, sides[1].Database}
 	for catalog := range d.attached {
 		if err := d.detach(ctx, catalog); err != nil {
 			return tables, classify(ctx, err, err)
@@ -37,6 +42,19 @@ func (d *databases) openTables(ctx context.Context, sides [2]Side) (tables [2]ro
 		}
 	}
 	return d.openNamed(ctx, sides, tables)
+}
+
+// stillOpen reports whether the last comparison left the databases as these sides need them. A view needs its own alone.
+func (d *databases) stillOpen(sides [2]Side) bool {
+	for i, side := range sides {
+		if !reflect.DeepEqual(side.Database, d.openFor[i]) || side.Query != "" {
+			return false
+		}
+		if found, ok := d.listings[d.catalogOf(side.Database.Path)].Find(side.Table); side.Database.Path != "" && (!ok || found.View) {
+			return false
+		}
+	}
+	return sides[0].Database.Path+sides[1].Database.Path != ""
 }
 
 // openNamed adds the sides that name a table or a view.
@@ -64,9 +82,7 @@ func (d *databases) openNamed(ctx context.Context, sides [2]Side, tables [2]rows
 		if tables[i], err = d.db.describe(ctx, side, found[i].relation()); err != nil {
 			return tables, err
 		}
-		if tables[i].PrimaryKey, err = d.primaryKey(ctx, found[i]); err != nil {
-			return tables, unreadable(ctx, side.Label, err)
-		}
+		tables[i].PrimaryKey = d.keys[found[i].catalog][found[i].Entry]
 	}
 	return tables, nil
 }
