@@ -58,13 +58,13 @@ func digitsOf(decimal string) (whole, scale int, ok bool) {
 	return precision - scale, scale, true
 }
 
-// Widens reports whether Delta lets a column change from one of DuckDB's types to another, as it does if no value is lost.
+// Widens reports whether a column can change from one of DuckDB's types to another and lose no value. Delta allows no other change.
 func Widens(from, to string) bool {
 	integers := []string{"TINYINT", "SMALLINT", "INT", "BIGINT"}
 	rank := slices.Index(integers, from)
 	whole, scale, fromDecimal := digitsOf(from)
 	if rank >= 0 {
-		whole = []int{10, 10, 10, 20}[rank]
+		whole = []int{3, 5, 10, 19}[rank]
 	}
 	switch toWhole, toScale, toDecimal := digitsOf(to); {
 	case from == to, from == Void:

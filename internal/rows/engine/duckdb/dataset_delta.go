@@ -109,6 +109,10 @@ func (g *fileGroup) convert(value string, stored dataType, field dataset.Field, 
 		return cast("NULL", declared), true
 	case stored.is(structure) && to.is(structure):
 		return g.convertStruct(value, stored, field, depth)
+	case stored.is(structure) && to.is(variant):
+		// Spark 4.0 does not mark a variant as one. If it is shredded, its two encoded members are not the whole value.
+		names := memberColumns(stored)
+		return fmt.Sprintf("variant_bytes_to_variant((%[1]s).metadata || (%[1]s).value)", value), len(names) == 2 && findColumn(names, "metadata") >= 0 && findColumn(names, "value") >= 0
 	case stored.is(list) && to.is(list):
 		element, ok := g.convert(item, stored.members[0].dataType, field.Members[0], depth+1)
 		return fmt.Sprintf("list_transform(%s, lambda %s: %s)", value, item, element), ok
