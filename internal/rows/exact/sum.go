@@ -68,22 +68,11 @@ func (s Sum) Format(places int) string {
 func (s Sum) Scale() int { return s.finite.Scale() }
 
 // Units counts a float's shortest digits in units of 10^-scale, as the low and high words of a signed 128-bit integer.
-// The count must be whole, and fit.
+// The count must be whole, and fit, and the scale be at least 6.
 func Units(x float64, scale int) [2]uint64 {
-	var buffer [32]byte
-	text := strconv.AppendFloat(buffer[:0], math.Abs(x), 'e', -1, 64)
-	digits, power := text[:len(text)-len("e+00")], text[len(text)-len("+00"):]
-	exponent := int(power[1]-'0')*10 + int(power[2]-'0')
-	if power[0] == '-' {
-		exponent = -exponent
-	}
-	var low, high uint64
-	for _, digit := range digits {
-		if digit != '.' {
-			low, exponent = low*10+uint64(digit-'0'), exponent-1
-		}
-	}
-	for zeros := exponent + 1 + scale; zeros > 0; zeros -= 15 {
+	low, exponent := shortestDigits(math.Abs(x))
+	var high uint64
+	for zeros := exponent + scale; zeros > 0; zeros -= 15 {
 		factor := uint64(math.Pow10(min(zeros, 15)))
 		carry, product := bits.Mul64(low, factor)
 		low, high = product, high*factor+carry
@@ -93,4 +82,24 @@ func Units(x float64, scale int) [2]uint64 {
 		low, high = negated, -high-borrow
 	}
 	return [2]uint64{low, high}
+}
+
+// shortestDigits gives the shortest number that is read as x, as digits times a power of ten.
+func shortestDigits(x float64) (digits uint64, exponent int) {
+	// Most floats in tables are amounts. No two numbers of 15 digits are read as one float, so one that fits is the shortest.
+	if millionths := math.Round(x * 1e6); millionths < 1e15 && millionths/1e6 == x {
+		return uint64(millionths), -6
+	}
+	var buffer [32]byte
+	text := strconv.AppendFloat(buffer[:0], x, 'e', -1, 64)
+	mantissa, power := text[:len(text)-len("e+00")], text[len(text)-len("+00"):]
+	if exponent = int(power[1]-'0')*10 + int(power[2]-'0'); power[0] == '-' {
+		exponent = -exponent
+	}
+	for _, digit := range mantissa {
+		if digit != '.' {
+			digits, exponent = digits*10+uint64(digit-'0'), exponent-1
+		}
+	}
+	return digits, exponent + 1
 }

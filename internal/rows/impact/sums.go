@@ -77,6 +77,15 @@ func (m measure) sums(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// A column whose sums will not be shown need not be read.
+	for i := len(gaps) - 1; i >= 0; i-- {
+		if gaps[i].IsZero() && m.columns[i].Matches == m.Pairs {
+			gaps, m.columns = slices.Delete(gaps, i, i+1), slices.Delete(m.columns, i, i+1)
+		}
+	}
+	if len(m.columns) == 0 {
+		return nil
+	}
 	var sums [2][]exact.Sum
 	// A side on this machine spares a server.
 	first := 0
@@ -121,7 +130,10 @@ func (m measure) sumSide(ctx context.Context, number int) ([]exact.Sum, error) {
 
 // gaps are the target's sums less the source's, from the differences alone. It gives none if those do not tell, or cost more than a side.
 func (m measure) gaps(ctx context.Context) (gaps []exact.Sum, err error) {
-	const manyDifferences = 100_000
+	manyDifferences := int64(100_000)
+	if m.Source.Engine+m.Target.Engine == "" {
+		manyDifferences = max(manyDifferences, m.Pairs/20)
+	}
 	if m.RowDifferences() > manyDifferences || slices.ContainsFunc(m.columns, m.mayHide) {
 		return nil, nil
 	}

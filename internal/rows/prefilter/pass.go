@@ -20,6 +20,9 @@ const (
 	Sum
 	// Keep leaves the keys that it meets to the plan.
 	Keep
+	// Mark and Probe are a quicker way to show that no key repeats, which may fail though none does.
+	Mark
+	Probe
 )
 
 // Tally is a count of rows, and the sum of their hashes.
@@ -70,17 +73,20 @@ func (p *Pass) Batch(columns []Column, keep []bool) bool {
 	if len(columns) < p.keys {
 		return false
 	}
+	clear(keep)
+	stage := Stage(p.stage.Load())
+	if stage == Mark || stage == Probe {
+		return p.useBits(stage, columns[:p.keys], len(keep))
+	}
 	buffer, _ := hashBuffers.Get().(*[]uint64)
 	defer hashBuffers.Put(buffer)
 	*buffer = slices.Grow((*buffer)[:0], 2*len(keep))[:2*len(keep)]
 	keys, whole := (*buffer)[:len(keep)], (*buffer)[len(keep):]
 	clear(keys)
-	clear(keep)
 	for _, column := range columns[:p.keys] {
 		p.hasher.Mix(keys, column)
 	}
 	p.hasher.Finish(keys)
-	stage := Stage(p.stage.Load())
 	if stage != Unclaimed {
 		p.hashRows(keys, whole, columns[p.keys:])
 	}
@@ -109,7 +115,7 @@ func (p *Pass) Batch(columns []Column, keep []bool) bool {
 		for _, key := range keys {
 			p.Keep(key)
 		}
-	case Sum:
+	case Sum, Mark, Probe:
 	}
 	return true
 }

@@ -31,6 +31,12 @@ func (s *parquetSet) followLog(ctx context.Context) error {
 	if err == nil {
 		s.table, err = s.in.describe(ctx, s.side, none)
 	}
+	for i := 0; i < len(snapshot.Columns) && err == nil; i++ {
+		// A view has no such type, and a Parquet file has.
+		if snapshot.Columns[i].Type == dataset.Void {
+			s.table.Columns[i].Type, s.table.Columns[i].Kind = dataset.Void, parseType(dataset.Void).kind()
+		}
+	}
 	for i := 0; i < len(s.groups) && err == nil; i++ {
 		err = s.convertGroup(ctx, s.groups[i])
 	}
@@ -53,7 +59,6 @@ func declaredType(field dataset.Field) string {
 	case dataset.Struct, dataset.Map:
 		return call(field.Type, members...)
 	case dataset.Void:
-		// As a Parquet file's column of that type is read.
 		return "INT"
 	}
 	return field.Type

@@ -50,15 +50,14 @@ func (e *Engine) dropShared(ctx context.Context, own local.Prefiltering, shared 
 		return nil, err
 	}
 	defer release()
-	if _, err := s.scan(ctx, prefilter.Enter, 0, shared[0]); err != nil {
+	left := &local.Remainder{Relations: own.Relations, Dropped: count}
+	if s.meetKeys(ctx, prefilter.Mark, prefilter.Probe, shared[0], own.Relations) == nil {
+		return left, nil
+	}
+	s.Clear()
+	if err := s.meetKeys(ctx, prefilter.Enter, prefilter.Keep, shared[0], own.Relations); err != nil {
 		return nil, err
 	}
-	for side, relation := range own.Relations {
-		if _, err := s.scan(ctx, prefilter.Keep, side, relation); err != nil {
-			return nil, err
-		}
-	}
-	left := &local.Remainder{Relations: own.Relations, Dropped: count}
 	if !s.ClaimAll() {
 		return left, nil
 	}
@@ -86,6 +85,15 @@ func (e *Engine) dropShared(ctx context.Context, own local.Prefiltering, shared 
 		left.Relations[side], left.Dropped = fmt.Sprintf("(SELECT * FROM %s r UNION ALL SELECT * FROM %s r)", own.Relations[side], kept), count-taken
 	}
 	return left, nil
+}
+
+// meetKeys scans the keys of the shared rows in one stage, and those of each side's own in another.
+func (s *prefiltering) meetKeys(ctx context.Context, first, second prefilter.Stage, shared string, own [2]string) error {
+	_, err := s.scan(ctx, first, 0, shared)
+	for side := 0; side < len(own) && err == nil; side++ {
+		_, err = s.scan(ctx, second, side, own[side])
+	}
+	return err
 }
 
 // neededKeys are those of shared rows that the plan must see: they are repeated, hold a NULL, or are also in a side's own rows.
