@@ -84,3 +84,16 @@ func TestJSONSpellings(t *testing.T) {
 		}
 	}
 }
+
+func TestUnitsAreAFloatsShortestDigits(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 5000 {
+		x := float64(1+random.Int64N(1<<(1+random.IntN(55)))) / []float64{1, 100, 1e6, 1e7, 3}[random.IntN(5)]
+		want, _ := new(big.Rat).SetString(fmt.Sprint(x))
+		units := exact.Units(x, 20)
+		got, _ := new(big.Rat).SetString(fmt.Sprintf("0x%x%016x/100000000000000000000", units[1], units[0]))
+		if got.Cmp(want) != 0 {
+			t.Fatalf("%v has the units of %s", x, got.FloatString(20))
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/engine"
@@ -49,6 +50,8 @@ type Query struct {
 	By *By
 	// Counts are conditions, such as those of Within.
 	Counts []string
+	// OnlyCounted leaves out the rows that meet none of those, so that the engine may skip them unread.
+	OnlyCounted bool
 	// Sums are numeric columns.
 	Sums []int
 }
@@ -128,13 +131,16 @@ func (s *Side) Each(ctx context.Context, q Query, each func(Total) error) error 
 		sums[i] = s.sumOf(column)
 		selected = append(selected, sums[i].aggregates(s.Engine)...)
 	}
-	types, grouping := slices.Repeat([]engine.Type{integer}, len(selected)), ""
+	types, clauses := slices.Repeat([]engine.Type{integer}, len(selected)), ""
+	if q.OnlyCounted {
+		clauses = " WHERE (" + strings.Join(q.Counts, ") OR (") + ")"
+	}
 	if q.By != nil {
 		field := s.field(q.By.Column)
 		form, _ := s.form(field, field.Column, q.By.Day)
-		selected, types, grouping = append(selected, s.Engine.Extreme("max", field, Always)), append(types, field.Type), " GROUP BY "+form
+		selected, types, clauses = append(selected, s.Engine.Extreme("max", field, Always)), append(types, field.Type), clauses+" GROUP BY "+form
 	}
-	err := s.Engine.Query(ctx, s.selectFrom(selected)+grouping, types, func(row rows.Row) error {
+	err := s.Engine.Query(ctx, s.selectFrom(selected)+clauses, types, func(row rows.Row) error {
 		total, err := s.read(q, sums, row)
 		if err != nil {
 			return err

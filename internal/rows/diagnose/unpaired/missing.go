@@ -212,7 +212,7 @@ func (m *missing) countWhole(ctx context.Context, number int, spans []span) ([]i
 	if err != nil {
 		return nil, err
 	}
-	var query totals.Query
+	query := totals.Query{OnlyCounted: true}
 	var asked []int
 	for i, s := range spans {
 		if condition, ok := s.on(side, number); ok && (number == m.side || m.isAlike(s.column)) {
