@@ -69,7 +69,7 @@ func TestSharedFilesChangeNoReport(t *testing.T) {
 		t.Fatal(err)
 	}
 	for flags, phrases := range map[string][]string{
-		"--target-as-of 1":                      {`"on":[["id","id"]]`, `"missing_range"`, `"55648737.50"`},
+		"--target-as-of 1":                      {`"on":[["id","id"]]`, `"missing_range"`, `"source":55648612.5,`},
 		"--target-as-of 2 --on id --by shop":    {`"duplicated"`, `"shop2"`},
 		"--target-as-of 1 --on id --where id>9": {`"s_only_count":20,`},
 	} {

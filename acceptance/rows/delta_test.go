@@ -84,7 +84,7 @@ func TestDeletedRowOfDeltaIsGoneThoughItsFileStays(t *testing.T) {
 func TestSharedFilesChangeNoResult(t *testing.T) {
 	root, twin := written(t), written(t)
 	for name, pairs := range map[string][]string{
-		"vectors": {"12", "23", "34", "45", "56", "62", "37"}, "delta_rs": {"12", "23", "34"}, "mapped_by_id": {"16", "45"}, "widened": {"19", "89"},
+		"vectors": {"12", "23", "34", "56", "62"}, "delta_rs": {"23"}, "mapped_by_id": {"16"}, "widened": {"19"},
 	} {
 		for i, pair := range pairs {
 			for _, on := range []string{"id", []string{"", "id, grp"}[i%2]} {

@@ -50,7 +50,7 @@ func TestFilesOfAFolderMayDiffer(t *testing.T) {
 func TestPatternsChooseFiles(t *testing.T) {
 	dir := folder(t, "y=1/a.csv", "id\n1\n", "y=1/deep/b.csv", "id\n2\n", "y=2/a.csv", "id\n3\n")
 	all := write(t, "all.csv", "id,y\n1,1\n2,1\n3,2\n")
-	for pattern, want := range map[string]string{"**/*.csv": "3/3/0/0", "*/a.csv": "2/2/1/0", "y={1,7}": "2/2/1/0", "y=[2-9]/?.csv": "1/1/2/0"} {
+	for pattern, want := range map[string]string{"**/*.csv": "3/3/0/0", "*/a.csv": "2/2/1/0", "y={1,7}": "2/2/1/0", "y=[2-9]": "1/1/2/0", "y=2*/?.csv": "1/1/2/0"} {
 		expect(t, files("id", all, filepath.Join(dir, pattern)), want)
 	}
 	expectFailure(t, files("id", all, filepath.Join(dir, "*.parquet")), fault.FileMissing, "no file matches")

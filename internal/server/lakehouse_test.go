@@ -37,5 +37,5 @@ func TestTablesOfSeveralFilesStayInTheServedFolder(t *testing.T) {
 	}
 	writeFile(t, filepath.Join(files, "mixed", "_SUCCESS"), "")
 	check(t, os.Symlink(private, filepath.Join(files, "mixed", "part-0.parquet")))
-	c.diff("mixed", "vectors").refused(fault.TableUnreadable, "not among the files that are served").lacks("hunter2")
+	c.diff("mixed", "vectors").refused(fault.TableUnreadable, "not among the files that are served").lacks("hunter2", "part-0")
 }

@@ -43,9 +43,10 @@ COPY (SELECT 1 AS id, 7 AS v) TO '$FILES/a[1].parquet';`)))
 	for _, name := range []string{secret, secret + ".absent.csv", "../files-private/secret.csv", "sub/../../files-private/secret.csv", "out/secret.csv", ".git/x.csv", "file://" + secret} {
 		c.diff("a.csv", name).refused(fault.SideInvalid).lacks("hunter2")
 	}
-	for _, name := range []string{"link.csv", "key.pem", "*.csv"} {
+	for _, name := range []string{"link.csv", "key.pem"} {
 		c.diff("a.csv", name).refused(fault.TableMissing).lacks("hunter2")
 	}
+	c.diff("a.csv", "*.csv").refused(fault.TableUnreadable, "not among the files that are served").lacks("hunter2", "link.csv")
 	for _, view := range []string{"outside", "inside", "listing"} {
 		c.diff("a.csv", view).refused(fault.TableUnreadable, "reads a file").lacks("hunter2")
 	}

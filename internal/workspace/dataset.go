@@ -32,7 +32,10 @@ func (s *Session) onDisk(name string) (at dataset.Place, ok bool) {
 		for dataset.IsPattern(folder) && !disk.Has(folder) {
 			folder, pattern = path.Dir(folder), path.Join(path.Base(folder), pattern)
 		}
-		isPattern := pattern != "" && (IsDataFile(name) || strings.ContainsAny(name, "*?") && !strings.ContainsAny(name, "\"`"))
+		// A table's name may have brackets too, but a slash only inside them.
+		unbracketed, _, _ := strings.Cut(filepath.ToSlash(name), "[")
+		inFolder := strings.Contains(unbracketed, "/")
+		isPattern := pattern != "" && (IsDataFile(name) || (inFolder || strings.ContainsAny(name, "*?")) && !strings.ContainsAny(name, "\"`"))
 		if (pattern == "" || isPattern) && disk.Has(folder) && location.IsFolder(folder) {
 			at = disk.Place(folder, s.Served.shown(folder))
 			at.Pattern = pattern

@@ -56,7 +56,7 @@ func (p Place) local(ctx context.Context, paths []string, advice string) ([]stri
 		return local, cmp.Or(ctx.Err(), err)
 	}
 	which := "one of its files"
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && !errors.Is(err, errForbidden) {
 		which = p.nameOf(failed.Path)
 	}
 	return nil, p.unreadable("%s cannot be opened, since %s; %s", which, fault.FileCause(err), advice)
