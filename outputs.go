@@ -72,8 +72,8 @@ func produce[Result writable](outputs []output, inputs []string, work func(draft
 	return result, err
 }
 
-// ownOutput matches the start of an export, of a Markdown report and of a page, and the schema in a Parquet export's footer.
-var ownOutput = regexp.MustCompile(`(?s)^\x{feff}?(difference[,\t]changed_columns|\{"difference":"\w+","changed_columns":|# Data diff: |<\?xml[^>]*>\s*<testsuites name="sqlparity"|<!doctype html>.*<span class="brand">sqlparity<|PAR1.{0,40}difference.{0,40}changed_columns)`)
+// ownOutput matches the start of an export, of a repair script, of a Markdown report and of a page, and the schema in a Parquet export's footer.
+var ownOutput = regexp.MustCompile(`(?s)^\x{feff}?(difference[,\t]changed_columns|\{"difference":"\w+","changed_columns":|# Data diff: |-- Repair script: .*Written by sqlparity|<\?xml[^>]*>\s*<testsuites name="sqlparity"|<!doctype html>.*<span class="brand">sqlparity<|PAR1.{0,40}difference.{0,40}changed_columns)`)
 
 // isForeign reports whether a file has content that is no output of an earlier run.
 func isForeign(path string) bool {

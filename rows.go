@@ -47,9 +47,9 @@ func (w *Workspace) TableDiff(ctx context.Context, request TableRequest) (*Table
 		if err != nil {
 			return nil, err
 		}
-		outputs := []output{{option.Export, request.ExportPath, ""}, {option.HTML, request.HTMLPath, HTML}}
+		outputs := []output{{option.Export, request.ExportPath, ""}, {option.HTML, request.HTMLPath, HTML}, {option.Repair, request.Repair.Path, ""}}
 		return produce(outputs, s.Inputs(), func(drafts []string) (*TableResult, error) {
-			result, err := comparison.Run(ctx, drafts[0])
+			result, err := comparison.Repairing(drafts[2], func() (*rows.Result, error) { return comparison.Run(ctx, drafts[0]) })
 			return &TableResult{result, request.ExportPath, s.Namer, comparison.Kept}, err
 		})
 	})
@@ -127,7 +127,7 @@ func (w *Workspace) DataDiff(ctx context.Context, request DataRequest) (*DataRes
 		if err != nil {
 			return nil, err
 		}
-		outputs := []output{{option.Markdown, request.MarkdownPath, Markdown}, {option.HTML, request.HTMLPath, HTML}, {option.JUnit, request.JUnitPath, JUnit},
+		outputs := []output{{option.Repair, request.Repair.Path, ""}, {option.Markdown, request.MarkdownPath, Markdown}, {option.HTML, request.HTMLPath, HTML}, {option.JUnit, request.JUnitPath, JUnit},
 			{option.WriteConfig, request.ConfigPath, configFormat}}
 		reports := len(outputs)
 		for _, path := range comparison.Export.Paths {
@@ -139,7 +139,7 @@ func (w *Workspace) DataDiff(ctx context.Context, request DataRequest) (*DataRes
 			}
 		}
 		return produce(outputs, s.Inputs(), func(drafts []string) (*DataResult, error) {
-			result, err := comparison.Run(ctx, drafts[reports:])
+			result, err := comparison.Repairing(drafts[0], func() (*tablediff.DataResult, error) { return comparison.Run(ctx, drafts[reports:]) })
 			return &DataResult{result, s.Namer}, err
 		})
 	})

@@ -89,8 +89,8 @@ func (f *compareFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet
 	f.applyDefaults(flags, f.workspace.Config.Schema)
 	rendering := c.rendering()
 	switch {
-	case f.destructive != destructiveCommented && f.destructive != destructiveRunnable:
-		return fault.New(fault.Usage, "--destructive does not take that value; use commented or runnable")
+	case checkDestructive(f.destructive) != nil:
+		return checkDestructive(f.destructive)
 	case f.format != formatText && f.format != formatGitHub:
 		return fault.New(fault.Usage, "--format does not take that value; use text or github, or --json")
 	case flags.Changed("base") && f.request.Base.Path == "":
@@ -211,4 +211,11 @@ func unlessGiven[T any](flags *pflag.FlagSet, name string, into *T, value T) {
 	if !flags.Changed(name) {
 		*into = value
 	}
+}
+
+func checkDestructive(mode string) error {
+	if mode != destructiveCommented && mode != destructiveRunnable {
+		return fault.New(fault.Usage, "--destructive does not take that value; use commented or runnable")
+	}
+	return nil
 }

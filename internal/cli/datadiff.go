@@ -80,6 +80,7 @@ func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSe
 	defer w.Close()
 	request := f.request
 	request.Source, request.Target, request.Options = f.sides[0], f.sides[1], f.options
+	request.Repair.Path, request.Repair.RunHeld = f.repairPath, f.destructive == destructiveRunnable
 	result, err := withProgress(c.stderr, func(step func(string)) (*sqlparity.DataResult, error) {
 		request.Options.Progress = step
 		return w.DataDiff(ctx, request)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sqlparity/sqlparity"
+	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
 
@@ -21,9 +22,10 @@ Files and folders can also be in object storage, which takes its usual credentia
 
 // rowFlags are those that table-diff and data-diff share.
 type rowFlags struct {
-	workspace sqlparity.Options
-	options   sqlparity.RowOptions
-	sides     [2]sqlparity.TableSide
+	workspace               sqlparity.Options
+	options                 sqlparity.RowOptions
+	sides                   [2]sqlparity.TableSide
+	repairPath, destructive string
 
 	// inherit gives each side the settings that it has none of its own for.
 	inherit                     []func()
@@ -54,6 +56,8 @@ func (f *rowFlags) register(flags *pflag.FlagSet, tolerance string) {
 	flags.StringArrayVar(&f.options.Rules, "rule", nil, "accept a known difference by `[COLUMN=]RULE`: trim, ignore-case, empty-is-null, round:2,\n"+
 		"truncate:1ms, within:2s, zone:Europe/Berlin or map:Y=true,N=false (repeatable)")
 	flags.IntVar(&f.options.Limit, "limit", rows.DefaultLimit, "show up to `N` rows of each kind of difference")
+	flags.StringVar(&f.repairPath, "repair", "", "write the SQL that makes the target's rows equal the source's to `FILE`, and run none of it")
+	flags.StringVar(&f.destructive, "destructive", destructiveCommented, "write the repair's overwrites and deletes as `MODE`: commented or runnable")
 	flags.BoolVar(&f.failOnDiff, "fail-on-diff", false, "exit with 2 unless everything was compared and is identical")
 	flags.StringVar((*string)(&f.options.MaxDiff), "max-diff", "", "as --fail-on-diff, but let up to `N` or N% of a table's rows differ")
 	flags.BoolVar(&f.allowIncomplete, "allow-incomplete", false, "do not fail for what could not be compared")
@@ -89,6 +93,12 @@ func addTempSchemaFlag(flags *pflag.FlagSet) {
 func (f *rowFlags) open(c *console, flags *pflag.FlagSet) (*sqlparity.Workspace, error) {
 	for _, inherit := range f.inherit {
 		inherit()
+	}
+	if err := checkDestructive(f.destructive); err != nil {
+		return nil, err
+	}
+	if flags.Changed("destructive") && f.repairPath == "" {
+		return nil, fault.New(fault.Usage, "--destructive says how a repair script is written; add --repair FILE")
 	}
 	if !flags.Changed("limit") {
 		f.options.CoverLimit = rows.MaxColumns

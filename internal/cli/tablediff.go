@@ -98,6 +98,7 @@ func (f *tableDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagS
 	defer w.Close()
 	request := f.request
 	request.Source, request.Target, request.Options = f.sides[0], f.sides[1], f.options
+	request.Repair.Path, request.Repair.RunHeld = f.repairPath, f.destructive == destructiveRunnable
 	request.Source.Name, request.Target.Name, request.Options.On = args[0], args[1], strings.Join(f.on, ",")
 	if f.explain {
 		return f.printSQL(ctx, c, w, request)
@@ -115,8 +116,8 @@ func (f *tableDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagS
 }
 
 func (f *tableDiffFlags) printSQL(ctx context.Context, c *console, w *sqlparity.Workspace, request sqlparity.TableRequest) error {
-	if f.gated() || request.ExportPath+request.HTMLPath != "" {
-		return fault.New(fault.Usage, "--explain compares nothing; leave out --fail-on-diff, --export and --html")
+	if f.gated() || request.ExportPath+request.HTMLPath+request.Repair.Path != "" {
+		return fault.New(fault.Usage, "--explain compares nothing; leave out --fail-on-diff, --export, --repair and --html")
 	}
 	explanation, err := w.Explain(ctx, request)
 	if err != nil {

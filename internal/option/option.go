@@ -72,6 +72,7 @@ const (
 	Query                  Option = "query"
 	QueryTimeout           Option = "query_timeout"
 	Rename                 Option = "rename"
+	Repair                 Option = "repair"
 	Rule                   Option = "rule"
 	Schema                 Option = "schema"
 	Schemas                Option = "schemas"

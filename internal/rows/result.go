@@ -65,6 +65,8 @@ type Result struct {
 	Impact
 	// Escaped counts the values of a CSV or TSV export that got an apostrophe, so as not to be formulas.
 	Escaped int64
+	// Repair is set if a repair script was written.
+	Repair *Repair
 
 	// Unfiltered names the columns for lack of which the shared filter was not applied.
 	Unfiltered []string

@@ -20,6 +20,10 @@ type ValueMap struct {
 	Classes []int
 	// Side is the only one that is mapped, or -1 if both are.
 	Side int
+
+	// given has From and To as they were typed, and meanings as the columns read them.
+	given, meanings [2][]Value
+	columns         [2]Column
 }
 
 const mapValue = `\s*("(?:[^"]|"")*"|'(?:[^']|'')*'|[^\s"',=][^,=]*?)\s*`
@@ -74,6 +78,7 @@ func chained(from, to []Value) bool {
 // settle fits the map to a pair of columns, and to the rules that tidy their text first.
 func (m ValueMap) settle(rules NumericMatch, columns [2]Column) *ValueMap {
 	var meanings [2][]Value
+	m.given, m.columns = [2][]Value{m.From, m.To}, columns
 	for i, values := range []*[]Value{&m.From, &m.To} {
 		*values = slices.Clone(*values)
 		for at, value := range *values {
@@ -81,6 +86,7 @@ func (m ValueMap) settle(rules NumericMatch, columns [2]Column) *ValueMap {
 			meanings[i] = append(meanings[i], meaning((*values)[at], columns))
 		}
 	}
+	m.meanings = meanings
 	for _, to := range meanings[1] {
 		m.Classes = append(m.Classes, slices.Index(meanings[1], to))
 	}

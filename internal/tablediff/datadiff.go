@@ -15,6 +15,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/project"
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/repair"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
 
@@ -35,6 +36,7 @@ type DataRequest struct {
 	ExportPath string
 	// ConfigPath, if set, is a file for the pairs, keys and rules of the run, in the form of sqlparity.yaml.
 	ConfigPath string
+	Repair     RepairRequest
 }
 
 // DataComparison is a request whose tables have been listed and paired.
@@ -46,6 +48,7 @@ type DataComparison struct {
 	sets   [2]*workspace.TableSet
 	pairs  []tablePair
 	result *DataResult
+	repair *repair.Script
 	Export DataExport
 	// models is set for a project.
 	models models
@@ -151,7 +154,7 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 			session := <-idle
 			defer func() { idle <- session.Next(ctx) }()
 			session.Engine.Memory.Sharers = cap(idle)
-			result, err := d.compare(ctx, session, pair, exportOf(i), func(step string) {
+			result, err := d.compare(ctx, session, pair, exportOf(i), d.repairOf(i), func(step string) {
 				d.request.Options.Report(fmt.Sprintf("%s of %s tables done; %s: %s", humanize.Comma(done.Load()), humanize.Comma(int64(both)), outcome.Name(), step))
 			})
 			if outcome.Result = result; err != nil {
@@ -164,13 +167,13 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 	return cmp.Or(group.Wait(), ctx.Err(), d.misuse(both), d.unusedRule())
 }
 
-func (d *DataComparison) compare(ctx context.Context, session *workspace.Session, pair tablePair, to *export, progress func(string)) (_ *rows.Result, err error) {
+func (d *DataComparison) compare(ctx context.Context, session *workspace.Session, pair tablePair, to *export, part *repairPart, progress func(string)) (_ *rows.Result, err error) {
 	session.Progress = progress
 	c, err := d.comparisonOf(ctx, session, pair)
 	if err != nil {
 		return nil, err
 	}
-	c.export, c.request.Options.Progress = to, progress
+	c.export, c.repair, c.request.Options.Progress = to, part, progress
 	return d.models.run(ctx, c, pair, func(ctx context.Context) (*rows.Result, error) { return c.Run(ctx, "") })
 }
 

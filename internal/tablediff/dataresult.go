@@ -21,6 +21,8 @@ type DataResult struct {
 	Gaps []string
 	// VisibleOnly is set if an engine cannot tell whether it hides tables from the login.
 	VisibleOnly bool
+	// Repair is set if a repair script was written.
+	Repair *rows.Repair
 	// Where is the filter of the tables that have its columns, and Exported the place of the differing rows.
 	Where, Exported string
 	// Config is the text for the request's ConfigPath, if it has one.

@@ -32,6 +32,7 @@ type Request struct {
 	Options       rows.Options
 	// ExportPath, if set, is a file for every differing row, and HTMLPath one for the report.
 	ExportPath, HTMLPath string
+	Repair               RepairRequest
 }
 
 // Comparison is a request whose sides have been found.
@@ -42,6 +43,7 @@ type Comparison struct {
 	session *workspace.Session
 	request Request
 	export  *export
+	repair  *repairPart
 }
 
 // Prepare finds the sides, and reads no row.
@@ -71,7 +73,7 @@ func Prepare(ctx context.Context, session *workspace.Session, request Request) (
 // check finds the mistakes that show before any side is looked at.
 func (c *Comparison) check() (err error) {
 	r, o := &c.request, &c.request.Options
-	c.session.Typed(slices.Concat(o.Columns, o.IgnoreColumns, o.MapColumns, o.Tolerances, o.Rules, []string{o.On, o.By, r.Model, r.ExportPath})...)
+	c.session.Typed(slices.Concat(o.Columns, o.IgnoreColumns, o.MapColumns, o.Tolerances, o.Rules, []string{o.On, o.By, r.Model, r.ExportPath, r.Repair.Path})...)
 	for _, side := range []workspace.TableSide{r.Source, r.Target} {
 		c.session.Typed(append(side.File.Texts(), side.Name, side.AsOf)...)
 	}
@@ -107,6 +109,9 @@ func (c *Comparison) run(ctx context.Context) (*rows.Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := c.repair.check(inputs[1]); err != nil {
+		return nil, err
+	}
 	diff, err := compare.Run(ctx, c.session.Engine, inputs, options)
 	if err != nil {
 		return nil, err
@@ -120,6 +125,9 @@ func (c *Comparison) run(ctx context.Context) (*rows.Result, error) {
 	}
 	if err == nil {
 		err = c.keep(ctx, diff)
+	}
+	if err == nil {
+		err = c.repair.add(ctx, diff)
 	}
 	if err := cmp.Or(diff.CheckUnchanged(), err); err != nil {
 		return nil, err

@@ -32,6 +32,11 @@ serve() {
   for catalog in memory other; do
     printf 'connector.name=memory\nmemory.max-data-per-node=512MB\nmemory.splits-per-node=2\n' >"etc/catalog/$catalog.properties"
   done
+  # It is slow to start, and only a thorough run needs a connector that can change rows.
+  if [[ -n ${SQLPARITY_TEST_THOROUGH:-} ]]; then
+    ln -s "$home"/plugin/iceberg plugin
+    printf 'connector.name=iceberg\niceberg.catalog.type=TESTING_FILE_METASTORE\nhive.metastore.catalog.dir=file://%s/iceberg\n' "$dir" >etc/catalog/iceberg.properties
+  fi
   write_rules
   cat >etc/config.properties <<CONFIG
 node.environment=test

@@ -31,8 +31,9 @@ type TableDiffBody struct {
 	ImpactBody
 	Pairing
 
-	Causes        []CauseBody `json:"causes" doc:"Why rows differ, largest first"`
-	CausesSampled bool        `json:"causes_sampled" doc:"The causes count only a sample of the differing rows"`
+	Causes        []CauseBody  `json:"causes" doc:"Why rows differ, largest first"`
+	CausesSampled bool         `json:"causes_sampled" doc:"The causes count only a sample of the differing rows"`
+	Repair        *rows.Repair `json:"repair,omitempty" doc:"What the repair script does, if one was written"`
 }
 
 // SchemaDiff is how the columns differ.
@@ -75,7 +76,7 @@ func NewTableDiffBody(r *rows.Result) TableDiffBody {
 		SchemaDiff: schemaDiffJSON(r), RowDiff: jsonResult{r, valueJSON, rows.ChangedRow.Differs}.rowDiff(), On: keyNames(r), Pairing: newPairing(r),
 		Identical: r.Identical(), Complete: r.Complete(), Method: r.Method, RowsFetched: r.Source.Fetched + r.Target.Fetched,
 		ImpactBody:  newImpactBody(r),
-		NotCompared: []string{}, Rules: append([]string{}, r.Rules...), Gaps: fault.Strings(r.Gaps), Warnings: fault.Strings(r.Warnings),
+		NotCompared: []string{}, Rules: append([]string{}, r.Rules...), Gaps: fault.Strings(r.Gaps), Warnings: fault.Strings(r.Warnings), Repair: r.Repair,
 	}
 	if r.MaxDiff != "" {
 		body.WithinMaxDiff = new(r.WithinMaxDiff())
@@ -342,6 +343,7 @@ type DataDiffBody struct {
 	Warnings []string `json:"warnings"`
 	// Exposures is set for a project.
 	Exposures []ExposureBody `json:"exposures,omitzero"`
+	Repair    *rows.Repair   `json:"repair,omitempty"`
 }
 
 // DataTableBody is one table: what table-diff prints for it, if it was compared.
@@ -364,7 +366,7 @@ type DataTableBody struct {
 // NewDataDiffBody describes d.
 func NewDataDiffBody(d *tablediff.DataResult) DataDiffBody {
 	body := DataDiffBody{
-		Source: d.Source, Target: d.Target, Identical: d.Complete() && !d.Differs(), Complete: d.Complete(),
+		Source: d.Source, Target: d.Target, Identical: d.Complete() && !d.Differs(), Complete: d.Complete(), Repair: d.Repair,
 		Rules:  append([]string{}, dataSummary{d}.rules()...),
 		Tables: []DataTableBody{}, PairedTables: dataSummary{d}.pairedTables(), Unfiltered: []string{}, Gaps: append([]string{}, d.Gaps...), VisibleOnly: d.VisibleOnly, Warnings: append([]string{}, d.Warnings...),
 	}

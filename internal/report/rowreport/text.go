@@ -48,6 +48,7 @@ func TableText(r *rows.Result, style report.Style, exported string) string {
 		t.WriteString("\n")
 		t.Line(report.Plain, fmt.Sprintf("Wrote %s to %s.", english.Plural(int(r.RowDifferences()), "differing row", ""), exported))
 	}
+	writeRepair(&t.Screen, r.Repair)
 	return t.String()
 }
 
@@ -345,5 +346,13 @@ func DataText(result *tablediff.DataResult, style report.Style) string {
 		s.WriteString("\n")
 		s.Line(report.Dim, "To see the rows, add "+s.Namer.Of(option.HTML)+" FILE, or run table-diff on one table.")
 	}
+	writeRepair(&s, d.Repair)
 	return s.String()
+}
+
+func writeRepair(s *report.Screen, script *rows.Repair) {
+	if script != nil {
+		s.WriteString("\n")
+		s.Line(report.Plain, script.Sentence())
+	}
 }

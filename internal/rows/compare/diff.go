@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
+	"github.com/sqlparity/sqlparity/internal/rows/engine"
 	"github.com/sqlparity/sqlparity/internal/rows/local"
 )
 
@@ -24,6 +25,30 @@ type Diff struct {
 func (d *Diff) Differences(ctx context.Context, all bool) (*local.Differences, error) {
 	defer d.countFetched()
 	return d.runner.Differences(ctx, all)
+}
+
+// DifferencesAndTwins is all of Differences, whose TargetRows also has the matching rows of their keys.
+// A comparison in place leaves those on the server, so where keys repeat they are fetched by another method.
+func (d *Diff) DifferencesAndTwins(ctx context.Context) (*local.Differences, error) {
+	if d.Method == rows.InPlace && d.inputs[1].Remote != nil && (d.Key == nil || d.Source.RepeatedKeys+d.Target.RepeatedKeys > 0) {
+		again := comparison{runner: d.runner, methods: []rows.Method{rows.Checksum, rows.Stream}}
+		err := again.tryMethods(func(method rows.Method) error {
+			_, err := again.Run(ctx, method)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return d.Differences(ctx, true)
+}
+
+// RepairTarget tells what a repair script must know of the target, which must be a table or a view.
+func (d *Diff) RepairTarget(ctx context.Context) (*engine.Target, error) {
+	if d.inputs[1].Remote != nil {
+		return d.inputs[1].Remote.Target(ctx)
+	}
+	return d.embedded.engine.Target(ctx, d.inputs[1].Local, d.Tables[1])
 }
 
 // CheckUnchanged fails if a file was written while it was read. Call it after the last use of the rows.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/browse"
+	"github.com/sqlparity/sqlparity/internal/rows/engine"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/rows/remote"
 	"github.com/sqlparity/sqlparity/internal/rows/totals"
@@ -21,6 +22,7 @@ type Engine interface {
 	Tables(ctx context.Context, sides [2]duckdb.Side, remote [2]*rows.Table, options rows.Options) ([2]rows.Table, error)
 	Totals(table rows.Table, count int64) *totals.Side
 	ReadParquet(ctx context.Context, paths []string, columns map[string]string) ([]string, error)
+	Target(ctx context.Context, side duckdb.Side, table rows.Table) (*engine.Target, error)
 	CheckUnchanged() error
 	Clear(ctx context.Context) error
 	Close()

@@ -47,6 +47,8 @@ type Session interface {
 	Describe(ctx context.Context, entry Entry) (Table, error)
 	// DescribeQuery takes one SELECT whose quotes, comments and parentheses are closed. It may end in a comment.
 	DescribeQuery(ctx context.Context, query string) (Table, error)
+	// Target describes a table, as Describe gave it, for a repair script.
+	Target(ctx context.Context, entry Entry, table Table) (*Target, error)
 	Close()
 }
 

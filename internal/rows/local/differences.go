@@ -62,6 +62,9 @@ func (d *Differences) Match(pair rows.Pair) string {
 	return "true"
 }
 
+// TargetRows is a relation with the target's Fields. It has at least those of the differences.
+func (d *Differences) TargetRows() string { return d.plan.target.relation }
+
 // Kind is an expression for source_only, target_only or changed.
 const Kind = "CASE WHEN " + OnlyInSource + " THEN 'source_only' WHEN " + OnlyInTarget + " THEN 'target_only' ELSE 'changed' END"
 

@@ -49,6 +49,8 @@ type Dialect interface {
 	Sortable(field Field) string
 	// FormatValue turns a field into the text of a Value.
 	FormatValue(field Field) string
+	// Leaves is the JSON of a nested field, with every leaf as a string.
+	Leaves(field Field) string
 }
 
 // Field is an SQL expression with the name and type of a column.

@@ -49,7 +49,9 @@ func (p Place) Table(ctx context.Context, name, label string, entry engine.Entry
 	if len(source.Columns) == 0 {
 		return nil, fault.New(fault.TableUnreadable, "%s has no column that the login can see; grant it SELECT on the table", label)
 	}
-	return p.side(name, label, source), nil
+	side := p.side(name, label, source)
+	side.entry, side.stored = entry, source
+	return side, nil
 }
 
 // Query describes a SELECT that the user wrote.

@@ -22,6 +22,9 @@ type Side struct {
 	server      string
 	source      engine.Table
 	role        string
+	// entry and stored are the table as it was found, before any filter.
+	entry  engine.Entry
+	stored engine.Table
 	// userSQL lists the SQL of the user's that the relation holds, innermost first.
 	userSQL   []userSQL
 	hasSelect bool
@@ -150,4 +153,10 @@ func parseIntegers(row rows.Row) (counts []int64, err error) {
 		}
 	}
 	return counts, nil
+}
+
+// Target describes the table for a repair script.
+func (s *Side) Target(ctx context.Context) (*engine.Target, error) {
+	target, err := s.session.Target(ctx, s.entry, s.stored)
+	return target, engine.Explain(err, "the "+s.role, "the constraints of "+s.Table.Label)
 }

@@ -21,7 +21,7 @@ var views = map[string]string{
 	"columns": `object_id int, column_id int, name sysname, system_type_id tinyint, user_type_id int, max_length smallint,
 		precision tinyint, scale tinyint, is_nullable bit, collation_name sysname, is_identity bit, is_computed bit, is_sparse bit, is_rowguidcol bit,
 		generated_always_type tinyint, is_hidden bit, xml_collection_id int, encryption_type int, is_filestream bit, is_column_set bit,
-		is_masked bit`,
+		is_masked bit, default_object_id int`,
 	"types": `user_type_id int, system_type_id tinyint, schema_id int, name sysname, is_user_defined bit, is_table_type bit,
 		is_assembly_type bit, max_length smallint, precision tinyint, scale tinyint, is_nullable bit`,
 	"sql_modules":      "object_id int, definition text, uses_ansi_nulls bit, uses_quoted_identifier bit, is_schema_bound bit",

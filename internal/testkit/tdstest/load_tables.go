@@ -74,7 +74,7 @@ func (l *loader) column(o *loaded, id int, c schema.Column) {
 	}
 	l.add("columns", o.id, id, c.Name, t.systemID(), t.userID, t.bytes, t.precision, t.scale, c.Nullability != schema.NotNull,
 		collation, c.Has("IDENTITY"), c.Computed != "", c.Has("SPARSE"), c.Has("ROWGUIDCOL"),
-		map[string]int{"ROW START": 1, "ROW END": 2}[c.Generated], c.Hidden, min(1, len(c.Type.XMLSchema)), encryption, c.Has("FILESTREAM"), c.Has("COLUMN_SET"), c.Has("MASKED"))
+		map[string]int{"ROW START": 1, "ROW END": 2}[c.Generated], c.Hidden, min(1, len(c.Type.XMLSchema)), encryption, c.Has("FILESTREAM"), c.Has("COLUMN_SET"), c.Has("MASKED"), 0)
 	if c.Computed != "" {
 		l.add("computed_columns", o.id, id, l.definition(stored(tokenize(c.Computed))), c.Has("PERSISTED"))
 	}

@@ -75,7 +75,7 @@ func (s *session) begin(ctx context.Context) error {
 }
 
 // describing are the pragmas whose argument is a name, not a setting.
-var describing = []string{"table_list", "table_info", "table_xinfo"}
+var describing = []string{"table_list", "table_info", "table_xinfo", "index_list", "index_info", "foreign_key_list"}
 
 // authorize refuses what a read-only connection could still do: open or write another file, end the snapshot, or change a setting.
 func authorize(action sqlitedriver.AuthorizerActionCode, name, argument, _, _ string) sqlitedriver.AuthorizerReturnCode {
