@@ -167,6 +167,28 @@ func TestDbtSelectionAndGates(t *testing.T) {
 	}
 }
 
+func TestDbtWithRulesAndFilters(t *testing.T) {
+	t.Parallel()
+	dir, compare := cafe(t)
+	// The key of this model is then declared nowhere.
+	for _, name := range []string{"prod/manifest.json", "target/manifest.json"} {
+		replaceIn(t, dir, name, `"name":"unique"`, `"name":"other"`)
+	}
+	inDuckDB(t, dir+"/cafe.duckdb", "UPDATE dev.daily_revenue d SET revenue = p.revenue * 100 FROM prod.daily_revenue p WHERE p.day = d.day")
+	diff := compare(0, "-s", "daily_revenue", "--markdown", dir+"/comment.md")
+	expectContains(t, diff.lines()+diff.printed, "different [upstream] on day", `"key_origin":"found"`, `"column":"revenue"`)
+	expectContains(t, fileText(t, dir, "comment.md"), "100 times")
+
+	expectText(t, "a rule", "orders identical [upstream] on id\n", compare(0, "-s", "orders", "--rule", "amount=map:30=25,22=20", "--fail-on-diff").lines())
+	compare(0, "-s", "orders", "--where", "id > 2", "--max-diff", "1")
+	compare(2, "-s", "orders", "--max-diff", "1")
+
+	// What fits only models that this change does not reach is no mistake.
+	expectContains(t, compare(0, "-s", "daily_orders", "--rule", "amount=round:2", "--where", "id > 2", "--fail-on-diff").printed, "fits no column", "no table has all the columns")
+	compare(0, "--exclude", "*", "--rule", "amount=round:2", "--where", "id > 2", "--fail-on-diff")
+	expectContains(t, compare(1, "--table", "raw_orders").printed, "none of the models to compare")
+}
+
 func TestDbtModelThatWasNotBuilt(t *testing.T) {
 	t.Parallel()
 	dir, compare := cafe(t)
@@ -305,6 +327,8 @@ func TestSQLMeshProject(t *testing.T) {
 	for selector, want := range map[string]string{"tag:finance": "finance.stock finance.tariff", "+tag:daily & mill.*": "mill.sacks", "tag:late": ""} {
 		expectText(t, selector, want, compare(0, "-s", selector).names())
 	}
+	expectText(t, "a rule", "mill.sacks identical [code] on id\n", compare(0, "-s", "mill.sacks", "--rule", "kilos=map:20=21", "--fail-on-diff").lines())
+	expectContains(t, compare(0, "-s", "mill.sacks", "--max-diff", "1", "--no-key", "--where", "id = 2", "--ignore-column", "kilos").printed, `"key_origin":"none"`)
 	expectContains(t, compare(1, "-s", "tag:none").printed, "matches no model")
 	expectContains(t, compare(1, "--gateway", "far").printed, `no gateway \"far\"`)
 	writeFolder(t, home, files{"config.yml": "default_gateway: cloud"})

@@ -43,7 +43,6 @@ func TestPromisedJSONAndExitCodes(t *testing.T) {
 	for name, content := range foldersOf(archive) {
 		writeFolder(t, filepath.Join(work, name), content)
 	}
-	copyFolder(t, filepath.Join(repositoryTop, "examples"), filepath.Join(work, "examples"))
 	config := tdstest.Config{Platform: schema.SQLServer, Token: plantedToken}
 	server := serverWithRows(t, config, filepath.Join(work, "prod"), "INSERT INTO dbo.Lot VALUES (1, 'a', 'b', 2)")
 	live := strings.NewReplacer("$SERVER", server.url(plantedPassword), "$TRUST", trusting(t, server))

@@ -123,7 +123,7 @@ func (d *DataComparison) Run(ctx context.Context, drafts []string) (*DataResult,
 	if d.request.ConfigPath != "" {
 		d.result.Config, d.result.ConfigPath = d.draftConfig(), d.request.ConfigPath
 	}
-	return d.result, d.result.judgeFilter(d.request.Options.SharedWhere)
+	return d.result, d.excuse(d.result.judgeFilter(d.request.Options.SharedWhere))
 }
 
 func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int) *export) error {
@@ -164,7 +164,7 @@ func (d *DataComparison) compareAll(ctx context.Context, exportOf func(table int
 			return nil
 		})
 	}
-	return cmp.Or(group.Wait(), ctx.Err(), d.misuse(both), d.unusedRule())
+	return cmp.Or(group.Wait(), ctx.Err(), d.misuse(both), d.excuse(d.unusedRule()))
 }
 
 func (d *DataComparison) compare(ctx context.Context, session *workspace.Session, pair tablePair, to *export, part *repairPart, progress func(string)) (_ *rows.Result, err error) {

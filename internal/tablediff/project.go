@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
+	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/project"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
@@ -46,6 +47,9 @@ func (d *DataComparison) listModels(ctx context.Context, session *workspace.Sess
 		d.pairs = append(d.pairs, pair)
 	}
 	inScope, err := d.request.Selection.inScope(d.sets)
+	if fault.Is(err, fault.TableMissing) {
+		return fault.Wrap(err, "a pattern matches none of the models to compare; choose among all models with %s", option.Select)
+	}
 	kept := map[*project.Model]bool{}
 	for _, pair := range inScope {
 		kept[d.models[pair[0]]], kept[d.models[pair[1]]] = true, true
@@ -53,6 +57,17 @@ func (d *DataComparison) listModels(ctx context.Context, session *workspace.Sess
 	d.pairs = slices.DeleteFunc(d.pairs, func(pair tablePair) bool { return !kept[d.models.of(pair)] })
 	changes.Selected = changes.Selected || len(d.pairs) < len(changes.Models)
 	return err
+}
+
+// excuse makes a warning of a rule or filter that fits no model. One command serves every change to a project, and each reaches other models.
+func (d *DataComparison) excuse(unused error) error {
+	if unused == nil || d.models == nil {
+		return unused
+	}
+	if len(d.pairs) > 0 {
+		d.result.Warnings = append(d.result.Warnings, d.workspace.Session().Failure(unused).Error())
+	}
+	return nil
 }
 
 // of is nil for tables that are no model's.

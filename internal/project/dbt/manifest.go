@@ -108,7 +108,6 @@ type sourceFields struct {
 }
 
 type exposureFields struct {
-	Label string `json:"label"`
 	Use   string `json:"type"`
 	Owner struct {
 		Name string `json:"name"`

@@ -108,11 +108,12 @@ func (p *Project) readProjectFile() error {
 
 func (p *Project) readArtifacts() (err error) {
 	state, current := p.options.State, filepath.Join(p.targetDir, manifestFile)
-	if !location.Exists(state) {
-		state = p.inProject(state)
-	}
-	if location.IsFolder(state) || filepath.Ext(state) != ".json" {
+	if filepath.Ext(state) != ".json" {
 		state = filepath.Join(state, manifestFile)
+	}
+	// dbt takes it from the project's folder, and a shell completes it from this one.
+	if location.Exists(p.inProject(state)) || !location.Exists(state) {
+		state = p.inProject(state)
 	}
 	if location.SameFile(state, current) {
 		return fault.New(fault.Usage, "%s is the folder that dbt writes to, so production's manifest has been replaced; keep a copy of it in another folder", option.State)

@@ -39,7 +39,7 @@ func (d dataSummary) noModels() string {
 }
 
 func (d dataSummary) projectScope() []string {
-	if d.Project == nil || len(d.Tables) == 0 {
+	if d.Project == nil || len(d.Tables) == 0 || len(d.Tables) == d.Project.Total {
 		return nil
 	}
 	which := "those that changed, and those downstream"
