@@ -68,7 +68,7 @@ func errorStates(t *testing.T) (states []string) {
 }
 
 // unpromisedFields are set by the commands and the server. docs/go-api.md leaves them out.
-var unpromisedFields = []string{"Namer", "CoverLimit", "SkipUnchanged", "SideWhere", "ChangedIn", "Ignoring", "CellsOnly", "RulesAreShared", "TableRules", "NormalizeRule", "Export", "Origins"}
+var unpromisedFields = []string{"Namer", "CoverLimit", "FirstOnly", "SkipUnchanged", "SideWhere", "ChangedIn", "Ignoring", "CellsOnly", "RulesAreShared", "TableRules", "NormalizeRule", "Export", "Origins"}
 
 func TestPromisedGoNames(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(repositoryTop, "*.go"))

@@ -31,6 +31,8 @@ type Options struct {
 	Limit int
 	// CoverLimit lets the changed pairs go beyond Limit, up to so many, if it takes that to show every column that changed.
 	CoverLimit int
+	// FirstOnly samples the first changed pairs by key, whatever columns they show.
+	FirstOnly bool
 	// ChangedIn, if set, keeps the sample of changed pairs to those that differ in this column.
 	ChangedIn string
 	// Columns and IgnoreColumns hold names or comma-separated lists of them.

@@ -237,7 +237,7 @@ func (p *Prepared) CoverColumns(sample []ChangedRow, firstInEach func(missed []P
 			missed = append(missed, column.Pair)
 		}
 	}
-	if missed == nil || len(sample) == 0 || p.ChangedIn != nil {
+	if missed == nil || len(sample) == 0 || p.ChangedIn != nil || p.Options.FirstOnly {
 		return sample, nil
 	}
 	later, err := firstInEach(missed)

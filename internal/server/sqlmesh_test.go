@@ -52,3 +52,9 @@ INSERT INTO b VALUES ('p', 'q,r', 1), ('e', '', 1), (NULL, NULL, 1), ('twice', '
 	c.diff("a", "b", "on", "s.x = t.x AND s.y = t.y").counts("3/2/3/2").has("row_diff.source_count", "6", "row_diff.stats.n_matches", "2.0")
 	c.diff("a", "b", "on", "s.x = t.x", "where", "false").counts("0/0/0/0").has("row_diff.column_stats.pct_match.n", "null")
 }
+
+func TestSQLMeshSamplesAreTheFirstRows(t *testing.T) {
+	t.Parallel()
+	c := compatible(t, `CREATE TABLE a AS SELECT range AS id, 0 AS fee, 0 AS tax FROM range(9); CREATE TABLE b AS SELECT id, 1 AS fee, (id = 7)::INT AS tax FROM a`)
+	c.diff("a", "b", "on", "s.id = t.id", "limit", "2").has("row_diff.joined_sample.id.1", "1")
+}

@@ -36,7 +36,7 @@ func (s *Server) tableDiff(ctx context.Context, in *Comparison) (*answer[sqlpari
 func (s *Server) sqlmeshDiff(ctx context.Context, in *Comparison) (*answer[*rowreport.SQLMeshBody], error) {
 	const sqlmeshDecimals = 3
 	result, err := s.compare(ctx, in, func(request *sqlparity.TableRequest) {
-		request.SkipUnchanged = true
+		request.SkipUnchanged, request.Options.FirstOnly = true, true
 		request.Options.On = sqlmesh.KeyOrder(in.On)
 		request.Options.CellsOnly = request.Options.Decimals == nil
 		request.Options.Decimals = cmp.Or(request.Options.Decimals, new(sqlmeshDecimals))
