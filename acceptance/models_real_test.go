@@ -36,7 +36,7 @@ func realTool(t *testing.T, variable, dir string) func(args ...string) string {
 		t.Helper()
 		command := exec.CommandContext(t.Context(), program, args...)
 		command.Dir, command.Env = dir, append(os.Environ(), "DO_NOT_TRACK=1", "DBT_SEND_ANONYMOUS_USAGE_STATS=false", "DBT_VERSION_CHECK=false",
-			"SQLMESH__DISABLE_ANONYMIZED_ANALYTICS=true", "SQLMESH_HOME="+t.TempDir(), "MAX_FORK_WORKERS=1")
+			"SQLMESH__DISABLE_ANONYMIZED_ANALYTICS=true", "SQLMESH_HOME="+t.TempDir(), "MAX_FORK_WORKERS=1", "PYTHONPATH="+filepath.Join(dir, "site"))
 		out, err := command.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%s: %v\n%s", args, err, out)
@@ -151,6 +151,11 @@ func TestRealDbtBuildsTheExample(t *testing.T) {
 	}
 }
 
+// usualMySQL spares SQLMesh the odd defaults of the tests' server, such as two rows to an answer.
+const usualMySQL = `import functools, pymysql
+pymysql.connect = functools.partial(pymysql.connect, init_command="SET sql_select_limit = 1000000, sql_mode = '', sql_auto_is_null = 0")
+`
+
 func TestRealSQLMesh(t *testing.T) {
 	const inFile = "connection: {type: duckdb, database: shop.duckdb}"
 	for name, gateway := range map[string]func(*testing.T) string{
@@ -169,6 +174,7 @@ func TestRealSQLMesh(t *testing.T) {
 			dir := t.TempDir()
 			sqlmesh := realTool(t, "SQLPARITY_TEST_SQLMESH", dir)
 			writeFolder(t, dir, files{"config.yaml": "gateways: {main: {" + gateway(t) + "} }\ndefault_gateway: main\nmodel_defaults: {dialect: duckdb, start: 2026-01-01}\n"})
+			writeFolder(t, dir, files{"site/sitecustomize.py": usualMySQL})
 			for _, env := range []string{"prod", "dev"} {
 				layOut(t, dir, "sqlmesh.txtar", env == "dev")
 				sqlmesh("plan", env, "--auto-apply", "--no-prompts")

@@ -143,7 +143,7 @@ func TestDbtSelectionAndGates(t *testing.T) {
 	out := t.TempDir()
 	expectText(t, "the models", cafeModels, compare(2, "--fail-on-diff", "--markdown", out+"/comment.md", "--html", out+"/page.html", "--export", out, "--junit", out+"/tests.xml").lines())
 	expectContains(t, fileText(t, out, "comment.md"), "| stg_orders | code | **amount** |", "- takings (dashboard, Finance) reads daily_revenue.", "<details><summary>orders</summary>")
-	expectContains(t, fileText(t, out, "page.html"), `"begins":["revenue"]`)
+	expectContains(t, fileText(t, out, "page.html"), `"upstream","revenue","","orders"],"bold":2`)
 	expectContains(t, fileText(t, out, "tests.xml")+fileText(t, out, "stg_orders.csv"), `name="daily_orders"`, "amount")
 	for flags, want := range map[string]string{
 		"-s tag:finance": "daily_revenue", "-s +stg_orders": "raw_orders stg_orders", "-s orders+ --exclude daily_r*": "orders daily_orders", "--table orders": "orders",
@@ -177,7 +177,7 @@ func TestDbtWithRulesAndFilters(t *testing.T) {
 	inDuckDB(t, dir+"/cafe.duckdb", "UPDATE dev.daily_revenue d SET revenue = p.revenue * 100 FROM prod.daily_revenue p WHERE p.day = d.day")
 	diff := compare(0, "-s", "daily_revenue", "--markdown", dir+"/comment.md")
 	expectContains(t, diff.lines()+diff.printed, "different [upstream] on day", `"key_origin":"found"`, `"column":"revenue"`)
-	expectContains(t, fileText(t, dir, "comment.md"), "100 times")
+	expectContains(t, fileText(t, dir, "comment.md"), "daily_revenue: revenue: all 3 are multiplied by 100 in dev")
 
 	expectText(t, "a rule", "orders identical [upstream] on id\n", compare(0, "-s", "orders", "--rule", "amount=map:30=25,22=20", "--fail-on-diff").lines())
 	compare(0, "-s", "orders", "--where", "id > 2", "--max-diff", "1")
@@ -187,6 +187,12 @@ func TestDbtWithRulesAndFilters(t *testing.T) {
 	expectContains(t, compare(0, "-s", "daily_orders", "--rule", "amount=round:2", "--where", "id > 2", "--fail-on-diff").printed, "fits no column", "no table has all the columns")
 	compare(0, "--exclude", "*", "--rule", "amount=round:2", "--where", "id > 2", "--fail-on-diff")
 	expectContains(t, compare(1, "--table", "raw_orders").printed, "none of the models to compare")
+
+	// The summary names a cause only where it begins.
+	inDuckDB(t, dir+"/cafe.duckdb", `CREATE OR REPLACE TABLE dev.stg_orders AS SELECT * REPLACE (amount * 100 AS amount) FROM prod.stg_orders;
+		UPDATE dev.orders d SET amount = p.amount * 100 FROM prod.orders p WHERE p.id = d.id`)
+	compare(0, "-s", "stg_orders+1", "--markdown", dir+"/comment.md")
+	expectContains(t, fileText(t, dir, "comment.md"), "Causes\n\n- stg_orders: amount: all 5 are multiplied by 100 in dev\n\n")
 }
 
 func TestDbtModelThatWasNotBuilt(t *testing.T) {

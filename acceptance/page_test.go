@@ -91,6 +91,7 @@ func TestPage(t *testing.T) {
 	t.Run("markup stays text", s.markup)
 	t.Run("row report", s.rowReport)
 	t.Run("data report", s.dataReport)
+	t.Run("models report", s.modelsReport)
 	t.Run("schema report", s.schemaReport)
 	t.Run("what depends on a change", s.dependents)
 	t.Run("long schema report", s.longSchemaReport)
@@ -440,6 +441,15 @@ func (s pageSuite) rowReport(t *testing.T) {
 	tab.Click("#close-column")
 	tab.Expect("#row-count", "23 of 34 rows")
 	tab.Until(`performance.getEntriesByType("resource").length === 0`)
+}
+
+func (s pageSuite) modelsReport(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "models.html")
+	tab := s.browser.Open(t, writeReport(t, path, "dbt", "--project-dir", filepath.Join(repositoryTop, "examples/dbt"), "--state", "prod", "--html", path))
+	tab.Expect("#lineage strong", "amount", "revenue")
+	tab.Expect("#exposures li", "takings (dashboard, Finance) reads daily_revenue.")
+	tab.Click("#tables tbody a")
+	tab.Expect(".trail strong", "stg_orders")
 }
 
 func (s pageSuite) dataReport(t *testing.T) {

@@ -56,6 +56,8 @@ func TestChangesAreThoseOfDbt(t *testing.T) {
 			names = append(names, strings.Join(n.FQN, ".")+"\n")
 		}
 	}
+	// dbt also takes a source for changed if it only follows the target into another database.
+	names = append(names, "mill.sourced\n")
 	slices.Sort(names)
 	want, _ := os.ReadFile("testdata/modified.txt")
 	expect(t, "dbt ls", strings.Join(names, ""), string(want))
@@ -225,6 +227,8 @@ func TestTargets(t *testing.T) {
 		}
 	}
 	targets(Options{}, "there is no profiles.yml in")
+	write(t, filepath.Join(home, ".dbt", "profiles.yml"), "", 0)
+	targets(Options{}, "has no profile with outputs")
 	profiles(filepath.Join(home, ".dbt"), "ci", "")
 	targets(Options{}, "prod:ci ci")
 	profiles(".", `"{{ env_var('MILL_TARGET', 'dev') }}"`, "    live: {type: duckdb, path: prod.duckdb}")

@@ -48,13 +48,16 @@ func (p *Project) readProfile() (profiles, error) {
 		return profiles{}, err
 	}
 	names := slices.DeleteFunc(all.Keys(), func(name string) bool { return !all.Get(name).Get("outputs").Exists() })
+	if len(names) == 0 {
+		return profiles{}, fault.New(fault.ConfigInvalid, "%s has no profile with outputs; check its indentation, or name another folder with %s", path, option.ProfilesDir)
+	}
 	name := p.options.Profile
 	if name == "" && len(names) == 1 {
 		name = names[0]
 	}
 	if name = cmp.Or(name, p.Current.Metadata.Project); !slices.Contains(names, name) {
 		return profiles{}, fault.New(fault.ConfigInvalid, "%s has no profile %q with outputs; it has %s, so correct it or choose one with %s",
-			path, name, cmp.Or(rows.QuoteAll(names), "none"), option.Profile)
+			path, name, rows.QuoteAll(names), option.Profile)
 	}
 	return profiles{p, all.Get(name), path}, nil
 }

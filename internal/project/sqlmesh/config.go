@@ -97,6 +97,9 @@ func (c *Config) gatewayNamed(name string) profile.Settings {
 // Connection is where a gateway keeps its models. No name means the project's own.
 func (c *Config) Connection(gateway string) (profile.Connection, error) {
 	settings, name := c.gatewayNamed(gateway).Get("connection"), fmt.Sprintf("the connection of gateway %q in config.yaml", cmp.Or(gateway, c.gateway))
+	if cmp.Or(gateway, c.gateway) == "" {
+		name = "the connection in config.yaml"
+	}
 	if !settings.Exists() {
 		settings = c.settings.Get("default_connection")
 	}

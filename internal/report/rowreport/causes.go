@@ -153,11 +153,12 @@ func acceptance(cause rows.Cause, namer fault.Namer) []string {
 
 // causes lists those that explain something, largest first, each under its table's name.
 func (d dataSummary) causes() (causes []rows.Cause, sampled bool) {
+	seen := map[[3]string]bool{}
 	for _, table := range d.Tables {
 		if table.Result == nil {
 			continue
 		}
-		own := slices.DeleteFunc(slices.Clone(table.Result.Causes), func(cause rows.Cause) bool { return !explains(cause) })
+		own := slices.DeleteFunc(slices.Clone(table.Result.Causes), func(cause rows.Cause) bool { return !explains(cause) || d.inherits(table, cause, seen) })
 		for _, cause := range own {
 			cause.Sentence = table.Name() + ": " + cause.Sentence
 			causes, sampled = append(causes, cause), sampled || table.Result.CausesSampled

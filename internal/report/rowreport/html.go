@@ -258,7 +258,7 @@ func NewDataView(result *tablediff.DataResult) DataView {
 	view := DataView{
 		Head:     report.NewHead(d.verdict(), d.notCompared(), d.scope()),
 		Warnings: report.PrintableAll(DataWarnings(result)), Source: report.Printable(d.Source), Target: report.Printable(d.Target), Header: report.PrintableAll(d.header()),
-		Tables: []dataTableView{}, Lineage: newLineageView(result),
+		Tables: []dataTableView{}, Lineage: d.lineageView(),
 	}
 	for _, table := range d.byStatus() {
 		entry := dataTableView{Status: table.Status(), Cells: report.PrintableAll(d.line(table)), Name: table.Name(), Sides: table.Served}

@@ -3,6 +3,7 @@ package rowreport
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -13,6 +14,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/project"
 	"github.com/sqlparity/sqlparity/internal/project/lineage"
 	"github.com/sqlparity/sqlparity/internal/report"
+	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/tablediff"
 )
 
@@ -79,33 +81,37 @@ func (body *DataDiffBody) addLineage(d *tablediff.DataResult) {
 }
 
 type lineageView struct {
-	Models    []modelView    `json:"models"`
-	Exposures []ExposureBody `json:"exposures"`
+	Header    []string          `json:"header"`
+	Lines     []lineageLineView `json:"lines"`
+	Exposures []string          `json:"exposures"`
 }
 
-type modelView struct {
-	Name      string                `json:"name"`
-	Status    tablediff.TableStatus `json:"status"`
-	Change    string                `json:"change"`
-	Parents   []string              `json:"parents"`
-	Begins    []string              `json:"begins"`
-	Inherited []string              `json:"inherited"`
-	Depth     int                   `json:"depth"`
+type lineageLineView struct {
+	Cells []string `json:"cells"`
+	// Bold is the cell that stands out, if one does.
+	Bold int `json:"bold,omitempty"`
 }
 
-func newLineageView(d *tablediff.DataResult) *lineageView {
+func (d dataSummary) lineageView() *lineageView {
 	if d.Project == nil {
 		return nil
 	}
-	one, all := report.Printable, report.PrintableAll
-	return &lineageView{
-		Models: report.Map(d.Lineage(), func(t tablediff.Trace) modelView {
-			return modelView{one(t.Name()), t.Status(), strings.Join(t.Model.Change, ", "), all(t.Model.Parents), all(t.Begins), all(t.Inherited), t.Depth}
-		}),
-		Exposures: report.Map(d.Exposures(), func(e project.Exposure) ExposureBody {
-			return ExposureBody{one(e.Name), one(e.Type), one(e.Owner), all(e.Models)}
-		}),
+	view := &lineageView{lineageHeader, []lineageLineView{}, report.PrintableAll(d.exposureSentences())}
+	for i, line := range d.lineageLines("· ") {
+		if view.Lines = append(view.Lines, lineageLineView{Cells: report.PrintableAll(line)}); standsOut(line) {
+			view.Lines[i].Bold = beginsColumn
+		}
 	}
+	return view
+}
+
+// inherits reports whether a model that this one reads has a cause of the same kind in the same column, and notes the cause in seen.
+func (d dataSummary) inherits(table tablediff.TableOutcome, cause rows.Cause, seen map[[3]string]bool) bool {
+	in := func(model string) [3]string {
+		return [3]string{model, strings.ToLower(cause.Column), string(cause.Kind) + cause.Rule}
+	}
+	seen[in(table.Name())] = true
+	return d.Project != nil && cause.Column != "" && slices.ContainsFunc(table.Model.Parents, func(parent string) bool { return seen[in(parent)] })
 }
 
 var lineageHeader = []string{"model", "change", "first differs here", "differs upstream too", "reads"}

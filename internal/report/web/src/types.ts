@@ -47,7 +47,10 @@ export interface DataTable {
   rows: RowsView | null;
 }
 
-export interface DataView extends ViewHead { warnings: string[]; source: string; target: string; header: string[]; tables: DataTable[] }
+export interface LineageView { header: string[]; lines: { cells: string[]; bold?: number }[]; exposures: string[] }
+export interface DataView extends ViewHead {
+  warnings: string[]; source: string; target: string; header: string[]; tables: DataTable[]; lineage: LineageView | null;
+}
 
 export interface DefinitionSide { place: string; lines: string[] }
 /** Lines count from 1. */

@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Notice, Section, Tag, type Tone, Verdict, usePaged } from "../common/parts";
 import { RowsResult } from "../rows/result";
 import type { DataTable, DataView } from "../types";
+import { Lineage } from "./lineage";
 
 const statusTones: Record<DataTable["status"], Tone> = {
   failed: "danger", different: "changed", source_only: "source", target_only: "target", incomplete: "changed", identical: "plain",
@@ -37,7 +38,8 @@ export function DataResult({ view, drawTable, remedies }: Props) {
   return (
     <>
       <Verdict view={view}><p><Tag tone="source" text={view.source} /></p><p><Tag tone="target" text={view.target} /></p></Verdict>
-      <Section id="tables" title="Tables">
+      {view.lineage && <Lineage view={view.lineage} />}
+      <Section id="tables" title={view.lineage ? "Models" : "Tables"}>
         <div class="scroll">
           <table class="list">
             <thead><tr>{view.header.map((text, at) => <th scope="col" class={cellClass(at)}>{text}</th>)}</tr></thead>
