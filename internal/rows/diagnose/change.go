@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/exact"
+	"github.com/sqlparity/sqlparity/internal/rows/local"
 )
 
 // value is a cell, read as a number or a time if it spells one. So text compares with any type.
@@ -62,7 +63,7 @@ type sample struct {
 }
 
 type side struct {
-	rows.Column
+	local.Field
 	label string
 }
 

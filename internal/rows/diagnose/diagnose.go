@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -53,6 +54,10 @@ func run(ctx context.Context, diff *compare.Diff) (err error) {
 	if d.Differences, err = diff.Differences(ctx, false); err != nil {
 		return err
 	}
+	renumbered, err := d.setRenumberedAside(ctx)
+	if err != nil {
+		return err
+	}
 	causes, err := d.valueCauses(ctx)
 	if err != nil {
 		return err
@@ -67,7 +72,13 @@ func run(ctx context.Context, diff *compare.Diff) (err error) {
 		return err
 	}
 	for _, found := range causes {
+		if renumbered != nil {
+			found.Condition = "(" + found.Condition + ") AND NOT " + renumbered.Condition
+		}
 		diff.Causes = append(diff.Causes, found.Cause)
+	}
+	if renumbered != nil {
+		diff.Causes = slices.Insert(diff.Causes, sort.Search(len(causes), func(i int) bool { return causes[i].Rows <= renumbered.Rows }), *renumbered)
 	}
 	diff.CausesSampled = d.Sampled
 	return nil
@@ -76,7 +87,8 @@ func run(ctx context.Context, diff *compare.Diff) (err error) {
 // finding is a cause, and where to read its rows.
 type finding struct {
 	rows.Cause
-	// side has a row in each of the differences.
+	among *local.Differences
+	// side has a row in each of them.
 	side int
 	// changed is nil for rows with no partner.
 	changed *column
@@ -84,26 +96,38 @@ type finding struct {
 
 // loneCauses are those of the rows with no partner.
 func (d *diagnosis) loneCauses(ctx context.Context) (found []finding, err error) {
-	causes, rest, err := unpaired.Causes(ctx, d.diff, d.Differences)
+	lone, err := d.Unpaired(ctx)
+	if err != nil {
+		return nil, err
+	}
+	causes, rest, err := unpaired.Causes(ctx, d.diff, lone)
 	for _, cause := range causes {
-		found = append(found, finding{Cause: cause})
+		found = append(found, finding{Cause: cause, among: lone})
 	}
 	for side, cause := range rest {
+		if own := d.Counts.Sides()[side]; cause.Rows == own.OnlyRows && len(own.Sample) > 0 {
+			for _, pair := range d.namingPairs() {
+				cause.Example.Key = append(cause.Example.Key, rows.Cell{Column: d.Fields[side][pair.Of(side)].Column, Value: own.Sample[0][pair.Of(side)]})
+			}
+		}
 		if cause.Rows > 0 {
-			found = append(found, finding{Cause: cause, side: side})
+			found = append(found, finding{Cause: cause, among: lone, side: side})
 		}
 	}
 	return found, err
 }
 
-// naming returns the fields by which an example names a side's row.
-func (d *diagnosis) naming(side int) (fields []local.Field) {
+// namingPairs are the columns by which an example names its row.
+func (d *diagnosis) namingPairs() []rows.Pair {
 	const mostWithoutKey = 3
-	pairs := d.diff.Key
-	if pairs == nil {
-		pairs = d.diff.Keys[:min(len(d.diff.Keys), mostWithoutKey)]
+	if d.diff.Key != nil {
+		return d.diff.Key
 	}
-	for _, pair := range pairs {
+	return d.diff.Keys[:min(len(d.diff.Keys), mostWithoutKey)]
+}
+
+func (d *diagnosis) naming(side int) (fields []local.Field) {
+	for _, pair := range d.namingPairs() {
 		fields = append(fields, d.Fields[side][pair.Of(side)])
 	}
 	return fields
@@ -135,7 +159,7 @@ func (d *diagnosis) addExamples(ctx context.Context, causes []finding) error {
 			changed = cause.changed.fields[:]
 		}
 		first, err := d.Engine.Query(ctx, fmt.Sprintf("SELECT %s, %s FROM %s r WHERE %s ORDER BY %s LIMIT 1", local.OnlyInTarget,
-			rows.List(d.texts(slices.Concat(named[0], named[1], changed)...)), d.Relation, cause.Condition, rows.List(d.Order())))
+			rows.List(d.texts(slices.Concat(named[0], named[1], changed)...)), cause.among.Relation, cause.Condition, rows.List(d.Order())))
 		if err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func inZone(zone string) string { return "timezone('" + zone + "', timezone('UTC
 
 var plants = []plant{
 	{"seen", stamp, stamp + " + INTERVAL 330 MINUTE", "time_shift 600 seen=zone:+05:30"},
-	{"some_null", "if(i % 3 = 0, NULL, " + stamp + ")", "if(i % 3 = 0, NULL, " + stamp + " - INTERVAL 5 HOUR)", "time_shift 400 some_null=zone:-05:00"},
+	{"some_null", "if(i % 3 = 0, NULL, " + stamp + ")", "if(i % 3 = 0, NULL, " + stamp + " - INTERVAL 7 HOUR)", "time_shift 400 some_null=zone:-07:00"},
 	{"partly", stamp, stamp + " + if(i % 2 = 0, INTERVAL 2 HOUR, INTERVAL 0 HOUR)", "time_shift 300"},
 	{"berlin", "timezone('UTC', " + stamp + ")", inZone("Europe/Berlin"), "time_shift 600 berlin=zone:Europe/Berlin"},
 	{"chicago", inZone("America/Chicago"), stamp, "time_shift 600 chicago=zone:America/Chicago"},
@@ -165,6 +165,8 @@ func TestCountsAreExactBeyondTheSample(t *testing.T) {
 	large := []plant{
 		{"amount", "i + 0.25", "CASE WHEN i % 20000 = 7 THEN NULL WHEN i % 9000 = 1 THEN 25 + 100 * i WHEN i % 1000 = 2 THEN hash(i) % 999983 * 7.01 ELSE i + 3.25 END",
 			"became_null 3|offset 59930|scaled 7|unexplained 60"},
+		{"seen", "CASE i WHEN 7 THEN 'infinity' WHEN 8 THEN '200000-01-01' ELSE " + stamp + " END", "if(i = 9, '-infinity', timezone('UTC', " + stamp + " + INTERVAL 1 HOUR))",
+			"time_shift 59997 seen=zone:-01:00|unexplained 3"},
 		{"halves", "i + if(i = 31234, 0.125, 0.123)", "i + 0.12", "rounded 60000 halves=within:0.005"},
 	}
 	expect(t, diagnosed(t, tables(t, 60_000, large...)), large...)

@@ -29,7 +29,7 @@ func pairsOf(list string) (pairs [][2]string) {
 func judge(t *testing.T, kind rows.Kind, pairs [][2]string) (lines []string) {
 	t.Helper()
 	field := local.Field{Column: rows.Column{Name: "c", Kind: kind}}
-	c := &column{fields: [2]local.Field{field, field}, counts: map[outcome]int64{}, empty: sample{from: side{field.Column, "dev"}, to: side{field.Column, "prod"}}}
+	c := &column{fields: [2]local.Field{field, field}, counts: map[outcome]int64{}, empty: sample{from: side{field, "dev"}, to: side{field, "prod"}}}
 	value := func(text string) rows.Value {
 		return rows.Value{Text: strings.TrimPrefix(text, "∅"), Null: text == "∅"}
 	}
@@ -63,6 +63,10 @@ func TestEachKind(t *testing.T) {
 			"time_shift 4 are in Europe/Berlin time in prod and in UTC in dev, so 1 h or 2 h later; zone:Europe/Berlin"},
 		{moment, "2024-01-05 05:00:00>2024-01-05 10:00:00|2024-03-20 06:00:00>2024-03-20 10:00:00|2024-11-03 01:30:00>2024-11-03 05:30:00|2024-11-03 01:30:00>2024-11-03 06:30:00",
 			"time_shift 4 are in America/New_York time in dev and in UTC in prod, so 5 h or 4 h earlier; zone:America/New_York"},
+		{moment, "2024-01-05 10:00:07.9>2024-01-05 15:30:07|2024-07-01 23:10:00.2>2024-07-02 04:40:00|2024-07-01 01:00:03.7>2024-07-01 06:30:03",
+			"time_shift 3 are 5 h 30 min later in prod, and cut to the second in prod;"},
+		{moment, "2024-01-05 11:00:08>2024-01-05 10:00:07.9|2024-03-20 11:00:01>2024-03-20 10:00:01.2|2024-03-31 04:00:03>2024-03-31 02:00:02.6|2024-07-01 14:00:09>2024-07-01 12:00:09.1",
+			"time_shift 4 are in Europe/Berlin time in dev and in UTC in prod, so 1 h or 2 h later, and rounded to the second in dev;"},
 		{moment, "2024-01-05 10:00:07.123456>2024-01-05 10:00:07.123", "time_cut 1 are cut to the millisecond in prod; truncate:1ms"},
 		{moment, "1969-12-31 10:00:07>1969-12-31|2024-01-05 23:59:59>2024-01-05", "time_cut 2 are cut to the day in prod; truncate:1d"},
 		{moment, "2024-01-05 10:00:07.9>2024-01-05 10:00:08|2024-01-05 10:00:07.2>2024-01-05 10:00:07", "time_cut 2 are rounded to the second in prod; within:500ms"},

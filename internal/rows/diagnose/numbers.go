@@ -203,6 +203,9 @@ func offset(s sample) []pattern {
 		if p.alone, p.beside = needed(digits); math.Abs(amount) <= 0.01 {
 			// A tolerance as wide as a large offset would hide real changes.
 			p.variants = []variant{{rule: "within:" + size.String(), holds: func(c change) bool { return exact.Within(c.from.number, c.to.number, size) }}}
+		} else if s.from.Kind == rows.Number && s.to.Kind == rows.Number {
+			from, to := "TRY_CAST("+s.from.SQL+" AS DOUBLE)", "TRY_CAST("+s.to.SQL+" AS DOUBLE)"
+			p.shortcut = fmt.Sprintf("greatest(abs(%[1]s), abs(%[2]s)) < 1e14 AND abs(%[2]s - %[1]s - %.17[3]e) <= %[4]e * abs(%[2]s)", from, to, amount, s.precision()/4)
 		}
 		p.alone = max(p.alone, 3)
 		return p

@@ -14,6 +14,8 @@ type pattern struct {
 	// phrase follows a count, and starts with a verb in the plural.
 	phrase string
 	fits   func(change) bool
+	// shortcut, if set, is SQL for changes that surely fit, with every variant. It spares them the call of fits.
+	shortcut string
 	// variants are narrower forms. The first that holds for all the pattern's changes is reported.
 	variants []variant
 
@@ -49,7 +51,7 @@ var tiers = [][]kind{
 	{
 		{nullToEmpty, false}, {emptyToNull, false}, {becameNull, false},
 		{spaces, false}, {letterCase, false}, {leadingZeros, false}, {wrongEncoding, true},
-		{dayMonthSwapped, false}, {timeCut, true}, {zoneShift, true}, {timeShift, false},
+		{dayMonthSwapped, false}, {timeCut, true}, {zoneShift, true}, {timeShift, false}, {shiftedAndCut, true},
 		{rounded, true}, {floatNoise, false}, {offset, false}, {scaled, true}, {textCut, true},
 	},
 	// These can describe almost any change of a column with few values.

@@ -25,6 +25,9 @@ func (d *diagnosis) outcome(c *column) string {
 	sql := fmt.Sprint(int(unexplained))
 	if c.patterns != nil {
 		sql = fmt.Sprintf("CAST(%s('%d', %s) AS INT)", d.classify, slices.Index(d.columns, c), rows.List(d.texts(c.fields[:]...)))
+		if shortcut := c.patterns[0].shortcut; shortcut != "" && c.zone == nil {
+			sql = fmt.Sprintf("CASE WHEN %s THEN 0 ELSE %s END", shortcut, sql)
+		}
 	}
 	if c.swap != nil {
 		sql = fmt.Sprintf("CASE WHEN %s THEN %d ELSE %s END", c.swap.condition, swapped, sql)

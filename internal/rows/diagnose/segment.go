@@ -64,7 +64,7 @@ func (d *diagnosis) crowded(ctx context.Context, cause *finding) (candidates []s
 		return nil, nil
 	}
 	sampled, err := d.Engine.Query(ctx, fmt.Sprintf("SELECT %s FROM %s r WHERE %s <= %g AND (%s) LIMIT %d",
-		rows.List(selected), d.Relation, d.lot(cause.side), segmentSample/float64(cause.Rows), cause.Condition, 2*segmentSample))
+		rows.List(selected), cause.among.Relation, d.lot(cause.side), segmentSample/float64(cause.Rows), cause.Condition, 2*segmentSample))
 	for x := 0; x < len(columns) && len(sampled) > 0; x++ {
 		values := make([]rows.Value, len(sampled))
 		for y, row := range sampled {
@@ -133,7 +133,7 @@ func (d *diagnosis) chooseSegment(ctx context.Context, cause *finding, candidate
 	if err != nil {
 		return err
 	}
-	sides := [2]*totals.Side{d.diff.TotalsAmong(d.Differences, cause.side, cause.Condition), whole}
+	sides := [2]*totals.Side{d.diff.TotalsAmong(cause.among, cause.side, cause.Condition), whole}
 	var queries [2]totals.Query
 	candidates = slices.DeleteFunc(candidates, func(s segment) bool {
 		among, first := sides[0].Within(s.Span)

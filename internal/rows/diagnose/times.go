@@ -52,6 +52,16 @@ func showDuration(d time.Duration) string {
 	return strings.Join(parts, " ")
 }
 
+// roundedUp drops the units of a bound that are too small to matter.
+func roundedUp(d time.Duration) time.Duration {
+	for _, unit := range []time.Duration{day, time.Hour, time.Minute, time.Second} {
+		if d >= 10*unit {
+			return (d + unit - 1).Truncate(unit)
+		}
+	}
+	return d
+}
+
 func timeShift(s sample) []pattern {
 	allows := func(c change) (span, bool) {
 		shift, ok := c.shift()
@@ -69,6 +79,10 @@ func timeShift(s sample) []pattern {
 		p := pattern{
 			phrase: fmt.Sprintf("are %s %s in %s", showDuration(shift), bySign(shared.low, "later", "earlier"), s.to.label),
 			fits:   func(c change) bool { own, ok := allows(c); return ok && own == shared },
+		}
+		if inMicroseconds(s.from) && inMicroseconds(s.to) {
+			// The bounds are within the years 1 to 9999, which are those that read takes.
+			p.shortcut = fmt.Sprintf("epoch_us(%[1]s) BETWEEN -5e16 AND 24e16 AND CAST(epoch_us(%[2]s) AS HUGEINT) - epoch_us(%[1]s) = %[3]d", s.from.SQL, s.to.SQL, shift.Microseconds())
 		}
 		steps := shift
 		for _, unit := range timeUnits {
@@ -89,6 +103,10 @@ func timeShift(s sample) []pattern {
 		}
 		return p
 	}}.standingOut(s)
+}
+
+func inMicroseconds(s side) bool {
+	return s.EffectiveType() == "TIMESTAMP" || s.EffectiveType() == "TIMESTAMP WITH TIME ZONE"
 }
 
 func isWhole(moment time.Time, unit time.Duration) bool { return moment.Truncate(unit).Equal(moment) }

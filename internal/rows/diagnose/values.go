@@ -30,7 +30,7 @@ func (d *diagnosis) valueCauses(ctx context.Context) (found []finding, err error
 				if err != nil {
 					return nil, err
 				}
-				found = append(found, finding{Cause: cause, changed: c})
+				found = append(found, finding{Cause: cause, among: d.Differences, changed: c})
 			}
 		}
 	}
@@ -50,7 +50,7 @@ func (d *diagnosis) findColumns() {
 		if zone := c.rules.Zone; zone != nil && zone.Side >= 0 {
 			c.zone, _ = rows.ParseZone(zone.Name)
 		}
-		c.empty = sample{from: side{c.fields[0].Column, d.diff.Source.Label}, to: side{c.fields[1].Column, d.diff.Target.Label}, everyRow: d.diff.Compared[i].Matches == 0}
+		c.empty = sample{from: side{c.fields[0], d.diff.Source.Label}, to: side{c.fields[1], d.diff.Target.Label}, everyRow: d.diff.Compared[i].Matches == 0}
 		d.columns = append(d.columns, c)
 	}
 	columns := d.columns
@@ -146,7 +146,7 @@ func largestGap(s sample) string {
 	case len(s.changes) < 2 || (gap == 0) == (shift == 0):
 		return ""
 	case gap == 0:
-		return ", and are up to " + showDuration(shift) + " apart"
+		return ", and are up to " + showDuration(roundedUp(shift)) + " apart"
 	}
 	return ", and are up to " + showNumber(gap) + " apart"
 }

@@ -3,20 +3,23 @@ package local
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 )
 
-// Unpaired returns a staged relation with the columns of Relation. It has every row with no partner, and the pairs too unless those are a great many.
-func (d *Differences) Unpaired(ctx context.Context) (string, error) {
-	r := d.run
-	if !r.plan.narrow || r.RowDifferences() <= manyRows {
-		return d.Relation, nil
+// Unpaired returns differences that are cheap to read. They have every row with no partner, and the pairs too unless those are a great many.
+func (d *Differences) Unpaired(ctx context.Context) (_ *Differences, err error) {
+	r, lone := d.run, *d
+	// Only a join that was not staged is in parentheses.
+	if !r.plan.narrow || !strings.HasPrefix(d.Relation, "(") || d.Counts.Source.OnlyRows+d.Counts.Target.OnlyRows == 0 {
+		return d, nil
 	}
 	all := func(condition string, s side) pick {
 		return pick{sides: []side{s}, query: func(differences string) string { return "SELECT * FROM " + differences + " r WHERE " + condition }}
 	}
-	return r.widen(ctx, all(OnlyInSource, r.plan.source), all(OnlyInTarget, r.plan.target))
+	lone.Relation, err = r.widen(ctx, all(OnlyInSource, r.plan.source), all(OnlyInTarget, r.plan.target))
+	return &lone, err
 }
 
 // KeyIsShared returns a condition that the other side has the key of a side's row too, or with no key that same row.

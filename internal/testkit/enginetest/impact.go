@@ -10,7 +10,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
-	"github.com/sqlparity/sqlparity/internal/rows/diagnose/unpaired"
+	"github.com/sqlparity/sqlparity/internal/rows/diagnose"
 	"github.com/sqlparity/sqlparity/internal/rows/engine"
 	"github.com/sqlparity/sqlparity/internal/rows/impact"
 	"github.com/sqlparity/sqlparity/internal/testkit/rowtest"
@@ -120,11 +120,11 @@ func (p pair) testGroups(t *testing.T) {
 func (p pair) testImpact(t *testing.T) {
 	p.each(t, "sums", p.testSums)
 	p.each(t, "groups", p.testGroups)
-	p.each(t, "row causes", p.testRowCauses)
+	p.each(t, "causes", p.testCauses)
 }
 
-// testRowCauses plants each cause of rows with no partner, in tables of 300 rows.
-func (p pair) testRowCauses(t *testing.T) {
+// testCauses plants each cause that asks a whole side for counts, in tables of 300 rows.
+func (p pair) testCauses(t *testing.T) {
 	columns := []Column{{"id", Int32}, {"shop", Text}, {"at", Timestamp}, {"code", Text}}
 	var source, target [][]string
 	for i := range 300 {
@@ -139,24 +139,26 @@ func (p pair) testRowCauses(t *testing.T) {
 			target = append(target, row, row)
 		case i >= 41 && i <= 43:
 			target = append(target, append([]string{fmt.Sprint(1000 + i)}, row[1:]...))
+		case i%10 == 5:
+			target = append(target, append(row[:3:3], fmt.Sprint("x", i*i)))
+		case i >= 61 && i <= 64:
+			target = append(target, append(row[:3:3], strings.ToUpper(row[3])))
 		default:
 			target = append(target, row)
 		}
 	}
 	r := p.request(p[0].Create(t, columns, source...), p[1].Create(t, columns, target...), "id")
 	want := []string{
-		"2 rows in %[2]s repeat a key more often than %[1]s has it", "id: 3 rows have the same values under another key in %[2]s",
-		"id: all 57 rows from 201 to 259 are missing in %[2]s", "shop: all 22 other rows with it's é are missing in %[2]s",
-		"at: all 8 rows of 2026-03-04 are missing in %[1]s",
+		"id: all 57 rows from 201 to 259 are missing in %[2]s",
+		"code: 24 of 27 fit no pattern; all are where shop is e, which is 10%% of all rows",
+		"shop: all 22 other rows with it's é are missing in %[2]s", "at: all 8 rows of 2026-03-04 are missing in %[1]s",
+		"code: 3 of 27 are in upper case in %[2]s", "id: 3 rows have the same values under another key in %[2]s",
+		"2 rows in %[2]s repeat a key more often than %[1]s has it",
 	}
 	p.open(t, r, func(diff *compare.Diff) error {
-		differences, err := diff.Differences(t.Context(), false)
-		if err != nil {
-			return err
-		}
-		causes, _, err := unpaired.Causes(t.Context(), diff, differences)
+		err := diagnose.Run(t.Context(), diff)
 		var got []string
-		for _, cause := range causes {
+		for _, cause := range diff.Causes {
 			got = append(got, cause.Sentence)
 		}
 		if got, want := strings.Join(got, "\n"), fmt.Sprintf(strings.Join(want, "\n"), diff.Source.Label, diff.Target.Label); got != want {

@@ -53,6 +53,7 @@ type missing struct {
 }
 
 func (s *search) findMissing(ctx context.Context) error {
+	s.mark()
 	for side := range s.left {
 		m := &missing{search: s, side: side, columns: slices.Concat(s.diff.Keys, s.diff.Values)}
 		m.columns = slices.DeleteFunc(m.columns, func(column rows.Pair) bool { return !m.isEligible(column) })
@@ -119,7 +120,9 @@ func (m *missing) isNoAccident(count int64, tries float64) bool {
 	if m.diff.Sides()[1-m.side].Rows == 0 {
 		return count == left
 	}
-	return unlikely(math.Log(tries*float64(left+paired))+logAllMissing(count, left, left+paired), own.Rows)
+	// That no row is left over is evidence too, and a small table has little else.
+	chance := math.Log(tries*float64(left+paired)) + logAllMissing(count, left, left+paired)
+	return unlikely(chance, own.Rows) || count == own.OnlyRows && chance < math.Log(0.025)
 }
 
 // guess proposes groups, and short ranges, from a sample of the free rows.
@@ -162,17 +165,29 @@ func (m *missing) screen(ctx context.Context, spans []span) (kept []span, err er
 	if len(spans) == 0 {
 		return nil, nil
 	}
-	var conditions []string
+	const free, taken, paired, opposite = 0, 1, 2, 3
+	selected := []string{"sort"}
 	for _, s := range spans {
 		own, _ := s.on(m.among(m.side), m.side)
 		other, _ := s.on(m.among(1-m.side), 1-m.side)
-		conditions = append(conditions, m.free(m.side)+" AND "+own, only[m.side]+" AND "+own, local.Paired+" AND "+own, m.free(1-m.side)+" AND "+cmp.Or(other, "false"))
+		if m.left[1-m.side] > 0 {
+			own = fmt.Sprintf("if(sort = %d, %s, %s)", opposite, cmp.Or(other, "false"), own)
+		}
+		selected = append(selected, "count(CASE WHEN "+own+" THEN 1 END)")
 	}
-	counts, err := m.count(ctx, conditions...)
-	for i := 0; i < len(spans) && err == nil; i++ {
-		s := spans[i]
-		s.free, s.unpaired = counts[4*i], counts[4*i+1]
-		if paired, opposite := counts[4*i+2], counts[4*i+3]; s.free > 0 && paired == 0 && opposite*10 <= s.unpaired {
+	answer, err := m.Engine.Query(ctx, fmt.Sprintf(`SELECT %s FROM (
+SELECT r.*, CASE WHEN %s THEN %d WHEN %s THEN %d WHEN %s THEN %d WHEN %s THEN %d END AS sort FROM %s r) r WHERE sort IS NOT NULL GROUP BY sort`,
+		rows.List(selected), m.free(m.side), free, only[m.side], taken, local.Paired, paired, m.free(1-m.side), opposite, m.Relation))
+	counts := make([][4]int64, len(spans))
+	for _, row := range answer {
+		numbers := integers(row)
+		for i, count := range numbers[1:] {
+			counts[i][numbers[0]] = count
+		}
+	}
+	for i, s := range spans {
+		s.free, s.unpaired = counts[i][free], counts[i][free]+counts[i][taken]
+		if s.free > 0 && counts[i][paired] == 0 && counts[i][opposite]*10 <= s.unpaired {
 			kept = append(kept, s)
 		}
 	}

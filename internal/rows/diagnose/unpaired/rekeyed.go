@@ -16,39 +16,50 @@ func (s *search) findKeyChanged(ctx context.Context) error {
 	if s.left[0] == 0 || s.left[1] == 0 || len(s.diff.Values) == 0 {
 		return nil
 	}
-	var contents, sides [2]string
-	for side := range contents {
-		var forms, keys []string
-		for _, value := range s.diff.Values {
-			forms = append(forms, s.Engine.Compare(s.Fields[0][value.Source], s.Fields[1][value.Target], s.diff.NumericMatch(value)).Forms[side])
-		}
+	tally, found, conditions, err := s.findTwins(ctx, [2]string{s.free(0), s.free(1)})
+	if err != nil {
+		return err
+	}
+	if sure, err := s.isNoCoincidence(ctx, found, conditions[0]); !sure {
+		return err
+	}
+	cause, err := s.describeKeys(ctx, tally, found.rows)
+	s.take(cause, conditions)
+	return err
+}
+
+// content is all of a side's row but its key, as it is compared.
+func (s *search) content(side int) string {
+	var forms []string
+	for _, value := range s.diff.Values {
+		forms = append(forms, s.Engine.Compare(s.Fields[0][value.Source], s.Fields[1][value.Target], s.diff.NumericMatch(value)).Forms[side])
+	}
+	return "ROW(" + rows.List(forms) + ")"
+}
+
+// findTwins tallies the contents of each side's rows that meet a condition. Its conditions select those that both sides have.
+func (s *search) findTwins(ctx context.Context, among [2]string) (tally string, _ twins, conditions [2]string, err error) {
+	var sides [2]string
+	for side := range sides {
+		var keys []string
 		for _, part := range s.diff.Key {
 			keys = append(keys, s.Engine.FormatValue(s.Fields[side][part.Of(side)]))
 		}
-		contents[side] = "ROW(" + rows.List(forms) + ")"
-		sides[side] = fmt.Sprintf("SELECT %d AS side, %s AS content, [%s] AS key FROM %s r WHERE %s", side, contents[side], rows.List(keys), s.Relation, s.free(side))
+		sides[side] = fmt.Sprintf("SELECT %d AS side, %s AS content, [%s] AS key FROM %s r WHERE %s", side, s.content(side), rows.List(keys), s.Relation, among[side])
 	}
 	// Unless both sides have a content equally often, there is no telling which of its rows were moved.
-	tally, err := s.Engine.Stage(ctx, fmt.Sprintf(`SELECT content, count(*) FILTER (side = 0) AS sn, count(*) FILTER (side = 1) AS tn,
-min(key) FILTER (side = 0) AS old_key, min(key) FILTER (side = 1) AS new_key FROM (%s UNION ALL %s) r GROUP BY content`, sides[0], sides[1]))
-	if err != nil {
-		return err
+	query := fmt.Sprintf(`SELECT content, count(*) FILTER (side = 0) AS sn, count(*) FILTER (side = 1) AS tn,
+min(key) FILTER (side = 0) AS old_key, min(key) FILTER (side = 1) AS new_key FROM (%s UNION ALL %s) r GROUP BY content`, sides[0], sides[1])
+	answer, err := s.Engine.Query(ctx, "SELECT CAST(sum(sn) FILTER (sn = tn) AS BIGINT), count(*) FILTER (sn = tn), CAST(sum(sn * (sn - 1) + tn * (tn - 1)) AS BIGINT) FROM ("+query+") r")
+	if err != nil || answer[0][0].Null {
+		return "", twins{}, conditions, err
 	}
-	answer, err := s.Engine.Query(ctx, "SELECT CAST(sum(sn) FILTER (sn = tn) AS BIGINT), count(*) FILTER (sn = tn), CAST(sum(sn * (sn - 1) + tn * (tn - 1)) AS BIGINT) FROM "+tally+" r")
-	if err != nil {
-		return err
+	tally, err = s.Engine.Stage(ctx, query)
+	for side := range conditions {
+		conditions[side] = fmt.Sprintf("EXISTS (SELECT 1 FROM %s c WHERE sn = tn AND %s)", tally, s.Engine.Same("c.content", s.content(side)))
 	}
 	counts := integers(answer[0])
-	var conditions [2]string
-	for side, content := range contents {
-		conditions[side] = fmt.Sprintf("EXISTS (SELECT 1 FROM %s c WHERE sn = tn AND %s)", tally, s.Engine.Same("c.content", content))
-	}
-	if real, err := s.isNoCoincidence(ctx, twins{counts[0], counts[1], counts[2]}, conditions[0]); !real {
-		return err
-	}
-	cause, err := s.describeKeys(ctx, tally, counts[0])
-	s.take(cause, conditions)
-	return err
+	return tally, twins{counts[0], counts[1], counts[2]}, conditions, err
 }
 
 // twins counts the rows whose content the other side has, their different contents, and the ordered pairs within a side that share one.

@@ -17,14 +17,12 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows/local"
 )
 
-// Causes returns causes whose conditions select no row twice, and the rest of each side. Their counts are of the rows in the differences.
+// Causes returns causes whose conditions select no row twice, and the rest of each side. Their counts are of the rows in the differences,
+// which it reads many times.
 func Causes(ctx context.Context, diff *compare.Diff, differences *local.Differences) (_ []rows.Cause, rest [2]rows.Cause, err error) {
 	s := &search{Differences: *differences, diff: diff, left: [2]int64{differences.Counts.Source.OnlyRows, differences.Counts.Target.OnlyRows}}
 	if s.left[0]+s.left[1] == 0 || len(diff.Keys) == 0 {
 		return nil, rest, nil
-	}
-	if s.Relation, err = differences.Unpaired(ctx); err != nil {
-		return nil, rest, err
 	}
 	for _, find := range []func(context.Context) error{s.findDuplicated, s.findKeyChanged, s.findMissing} {
 		if err := find(ctx); err != nil {
@@ -32,7 +30,7 @@ func Causes(ctx context.Context, diff *compare.Diff, differences *local.Differen
 		}
 	}
 	for side, count := range s.left {
-		rest[side] = rows.Cause{Kind: rows.Unexplained, Rows: count, Condition: s.free(side)}
+		rest[side] = rows.Cause{Kind: rows.Unexplained, Rows: count, Condition: s.rest(side)}
 		rest[side].Sentence = fmt.Sprintf("%s %s only in %s, and %s no pattern", s.amount(count), plural(count, "is", "are"), s.label(side), plural(count, "fits", "fit"))
 	}
 	return s.causes, rest, nil
@@ -46,16 +44,36 @@ type search struct {
 	// taken has conditions on the rows of each side that have a cause, and left counts the others.
 	taken [2][]string
 	left  [2]int64
+	// marked counts the conditions of taken that a column of Relation stands for.
+	marked [2]int
 }
 
 var only = [2]string{local.OnlyInSource, local.OnlyInTarget}
 
-// free is a condition on the rows of a side that have no partner, and no cause yet.
+// rest is a condition on the rows of a side that have no partner, and no cause yet.
+func (s *search) rest(side int) string { return except(only[side], s.taken[side]) }
+
+// free is rest for the search's own Relation.
 func (s *search) free(side int) string {
-	if s.taken[side] == nil {
-		return only[side]
+	if s.marked[side] == 0 {
+		return s.rest(side)
 	}
-	return only[side] + " AND ((" + strings.Join(s.taken[side], ") OR (") + ")) IS NOT TRUE"
+	return except(fmt.Sprint("free_", side), s.taken[side][s.marked[side]:])
+}
+
+// mark puts the conditions so far in a column. They are joins, and a query would run one each time it names it.
+func (s *search) mark() {
+	if s.causes != nil {
+		s.Relation = fmt.Sprintf("(SELECT r.*, %s AS free_0, %s AS free_1 FROM %s r)", s.rest(0), s.rest(1), s.Relation)
+		s.marked = [2]int{len(s.taken[0]), len(s.taken[1])}
+	}
+}
+
+func except(condition string, others []string) string {
+	if len(others) == 0 {
+		return condition
+	}
+	return condition + " AND ((" + strings.Join(others, ") OR (") + ")) IS NOT TRUE"
 }
 
 // take gives a cause the free rows that meet a condition for their side, which may be empty.
@@ -63,7 +81,7 @@ func (s *search) take(cause rows.Cause, conditions [2]string) {
 	var either []string
 	for side, condition := range conditions {
 		if condition != "" {
-			either = append(either, s.free(side)+" AND ("+condition+") IS TRUE")
+			either = append(either, s.rest(side)+" AND ("+condition+") IS TRUE")
 			s.taken[side], s.left[side] = append(s.taken[side], condition), s.left[side]-cause.Rows
 		}
 	}

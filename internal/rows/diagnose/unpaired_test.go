@@ -1,6 +1,6 @@
 //go:build cgo
 
-package unpaired_test
+package diagnose_test
 
 import (
 	"fmt"
@@ -11,17 +11,16 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
+	"github.com/sqlparity/sqlparity/internal/rows/diagnose"
 	"github.com/sqlparity/sqlparity/internal/rows/diagnose/unpaired"
 	"github.com/sqlparity/sqlparity/internal/testkit/postgrestest"
 	"github.com/sqlparity/sqlparity/internal/testkit/rowtest"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
 
-func TestMain(m *testing.M) { rowtest.Main(m) }
-
 // orders has 2,000 rows. The times are in no relation to the keys, and fill 50 days.
 const orders = `SELECT i AS id, 'k' || (10000 + i) AS code, 'tenant ' || (i % 20) AS tenant, CASE WHEN i % 37 <> 0 THEN i % 3 END AS grade,
-TIMESTAMP '2026-01-01' + INTERVAL (i * 733 % 2000 * 36) MINUTE AS at FROM range(2000) n(i)`
+TIMESTAMP '2026-01-01' + INTERVAL (i * 733 % 2000 * 36) MINUTE AS placed FROM range(2000) n(i)`
 
 // noise is a condition that about one row in so many meets, as if at random.
 func noise(seed, oneIn int) string {
@@ -38,8 +37,8 @@ func side(name, query string) workspace.TableSide {
 	return workspace.TableSide{Name: name, Query: "WITH o AS (" + orders + ") " + query}
 }
 
-// causesOf also checks that each condition selects its cause's rows, and no other's.
-func causesOf(t *testing.T, request rowtest.Request) (found []string) {
+// rowCauses also checks that each condition selects its cause's rows, and no other's.
+func rowCauses(t *testing.T, request rowtest.Request) (found []string) {
 	t.Helper()
 	_, err := rowtest.WithShared(t.Context(), request, func(diff *compare.Diff) error {
 		differences, err := diff.Differences(t.Context(), false)
@@ -83,7 +82,7 @@ func run(t *testing.T, cases []planted) {
 	t.Helper()
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			got := causesOf(t, rowtest.Request{Source: side("a", c.source), Target: side("b", c.target), Options: rows.Options{On: c.on}})
+			got := rowCauses(t, rowtest.Request{Source: side("a", c.source), Target: side("b", c.target), Options: rows.Options{On: c.on}})
 			if !slices.Equal(got, c.want) {
 				t.Errorf("\n got %q\nwant %q", got, c.want)
 			}
@@ -100,10 +99,11 @@ func TestMissingRange(t *testing.T) {
 		{"among noise", "id", all, without("id BETWEEN 500 AND 519 OR id NOT IN (499, 520) AND " + noise(1, 10)), []string{"missing_range id 20 in source: 500..519"}},
 		{"sparse keys", "id", "SELECT id * id AS id FROM o", "SELECT id * id AS id FROM o WHERE id NOT BETWEEN 1000 AND 1009", []string{"missing_range id 10 in source: 1000000..1018081"}},
 		{"text keys", "code", all, without("id BETWEEN 40 AND 59"), []string{"missing_range code 20 in source: k10040..k10059"}},
-		{"times", "id", all, without("at >= '2026-02-17 12:00'"), []string{"missing_range at 100 in source: 2026-02-17 12:00:00..2026-02-19 23:24:00"}},
+		{"times", "id", all, without("placed >= '2026-02-17 12:00'"), []string{"missing_range placed 100 in source: 2026-02-17 12:00:00..2026-02-19 23:24:00"}},
 		{"no key", "", all, without("id >= 1900"), []string{"missing_range id 100 in source: 1900..1999"}},
 		{"an empty side", "id", all, without("true"), []string{"missing_range id 2000 in source: 0..1999"}},
 		{"a small table", "id", without("id >= 20"), without("id >= 15"), []string{"missing_range id 5 in source: 15..19"}},
+		{"a dozen rows", "id", without("id >= 12"), without("id >= 8"), []string{"missing_range id 4 in source: 8..11"}},
 		{"every other row", "id", all, without("id % 2 = 0 AND id BETWEEN 100 AND 200"), nil},
 		{"rows that changed, with no key", "", all, "SELECT * REPLACE (if(id < 100, 'other', tenant) AS tenant) FROM o", nil},
 	})
@@ -112,7 +112,7 @@ func TestMissingRange(t *testing.T) {
 func TestMissingGroup(t *testing.T) {
 	run(t, []planted{
 		{"two tenants", "id", all, without("id % 20 IN (7, 8)"), []string{"missing_group tenant 100 in source: tenant 7..tenant 7", "missing_group tenant 100 in source: tenant 8..tenant 8"}},
-		{"a day", "id", without("CAST(at AS DATE) = '2026-01-09'"), all, []string{"missing_group at 40 in target: 2026-01-09..2026-01-09"}},
+		{"a day", "id", without("CAST(placed AS DATE) = '2026-01-09'"), all, []string{"missing_group placed 40 in target: 2026-01-09..2026-01-09"}},
 		{"NULL", "id", all, without("grade IS NULL"), []string{"missing_group grade 55 in source: .."}},
 		{"among noise", "id", all, without("id % 20 = 7 OR " + noise(2, 10)), []string{"missing_group tenant 100 in source: tenant 7..tenant 7"}},
 		{"beside a range", "id", all, without("id % 20 = 7 OR id >= 1800"), []string{"missing_range id 200 in source: 1800..1999", "missing_group tenant 90 in source: tenant 7..tenant 7"}},
@@ -149,7 +149,22 @@ func TestKeyChanged(t *testing.T) {
 	})
 }
 
-func TestNoiseHasNoCause(t *testing.T) {
+func TestKeysThatWereGivenOutAnew(t *testing.T) {
+	for _, count := range []int{30, 3000} {
+		source := fmt.Sprintf("SELECT i AS id, 'k' || i AS code, i * i AS kg FROM range(%d) n(i) WHERE i NOT IN (3, 4)", count)
+		target := "SELECT row_number() OVER (ORDER BY id) - 1 AS id, if(id = 1, 'K1', code) AS code, kg FROM (" + source + ")"
+		result, err := rowtest.WithShared(t.Context(), rowtest.Request{Source: side("a", source), Target: side("b", target), Options: rows.Options{On: "id"}},
+			func(diff *compare.Diff) error { return diagnose.Run(t.Context(), diff) })
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := causesOf(result, "id")+", "+causesOf(result, "code"), fmt.Sprint("key_changed ", count-5, ", letter_case 1 code=ignore-case"); got != want || len(result.Causes) != 2 {
+			t.Errorf("got %+v and %v, want %s", result.Causes, result.Warnings, want)
+		}
+	}
+}
+
+func TestRowsMissingAtRandomHaveNoCause(t *testing.T) {
 	seeds := 6
 	if os.Getenv("SQLPARITY_TEST_THOROUGH") != "" {
 		seeds = 300
@@ -164,7 +179,7 @@ func TestNoiseHasNoCause(t *testing.T) {
 func TestASampleGivesTheWholeRange(t *testing.T) {
 	e := postgrestest.New(t)
 	e.Do(t, "CREATE TABLE a AS SELECT i AS id, i % 7 AS tenant FROM generate_series(1, 130000) i", "CREATE TABLE b AS SELECT * FROM a WHERE id <= 20001")
-	got := causesOf(t, rowtest.Request{Source: workspace.TableSide{Database: e.DB, Name: "a"}, Target: workspace.TableSide{Database: e.DB, Name: "b"}, Options: rows.Options{On: "id"}})
+	got := rowCauses(t, rowtest.Request{Source: workspace.TableSide{Database: e.DB, Name: "a"}, Target: workspace.TableSide{Database: e.DB, Name: "b"}, Options: rows.Options{On: "id"}})
 	if want := []string{"id: all 109,999 rows from 20002 to 130000 are missing in b"}; !slices.Equal(got, want) {
 		t.Errorf("\n got %q\nwant %q", got, want)
 	}
