@@ -25,6 +25,7 @@ func TestDefaultsThatCanHideADifferenceAreNamed(t *testing.T) {
 	c.diff("old", "prod.main.new").counts("2/1/1/1")
 	c.diff("priced", "new").counts("2/2/1/1").holds("sqlparity.yaml leaves out these columns: name", "lets numbers differ by price=1",
 		"keeps only the rows of the target where id", "decimal places: 3")
+	c.get("/api/columns", "table", "priced").holds(`{"parameter":"source_where"`, `{"parameter":"decimals","values":["3"]}`)
 }
 
 func TestSQLMeshRoundingStaysOutOfNestedValues(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -134,7 +135,15 @@ type Default struct {
 }
 
 func listDefaults(o rows.Options) []Default {
-	all := []Default{{option.IgnoreColumn, o.IgnoreColumns}, {option.Tolerance, o.Tolerances}}
+	all := []Default{{option.IgnoreColumn, o.IgnoreColumns}, {option.Tolerance, o.Tolerances}, {option.Rule, o.TableRules}, {option.MapColumn, o.MapColumns}}
+	if o.Decimals != nil {
+		all = append(all, Default{option.Decimals, []string{strconv.Itoa(*o.Decimals)}})
+	}
+	for side, filter := range o.SideWhere {
+		if filter != "" {
+			all = append(all, Default{option.Where.For(rows.Roles[side]), []string{filter}})
+		}
+	}
 	return slices.DeleteFunc(all, func(d Default) bool { return len(d.Values) == 0 })
 }
 
