@@ -21,11 +21,11 @@ import (
 
 // bench is one run of the command.
 type bench struct {
-	dir, sqlparity, self      string
-	python, sqlmesh, mssqldef string
-	postgres, mysql           string
-	runs                      int
-	scale                     float64
+	dir, sqlparity, self            string
+	python, sqlmesh, mssqldef, coop string
+	postgres, mysql                 string
+	runs                            int
+	scale                           float64
 	// ours keeps sqlparity's figures for each work, which later ones are set against.
 	ours   map[string]figures
 	missed int
@@ -57,6 +57,7 @@ func run(ctx context.Context) (err error) {
 	flag.StringVar(&b.python, "python", "", "a Python `COMMAND` that has datacompy, diffly, koala-diff, datadiffer and sqlparity")
 	flag.StringVar(&b.sqlmesh, "sqlmesh", "", "SQLMesh's `COMMAND`, with its web extra")
 	flag.StringVar(&b.mssqldef, "mssqldef", "", "sqldef's mssqldef `COMMAND`")
+	flag.StringVar(&b.coop, "coop", "", "the `COMMAND` of coop-schema-compare")
 	flag.StringVar(&b.postgres, "postgres", os.Getenv("SQLPARITY_TEST_POSTGRES"), "the `URL` of a PostgreSQL database in which tables may be made")
 	flag.StringVar(&b.mysql, "mysql", os.Getenv("SQLPARITY_TEST_MYSQL"), "the `URL` of a MySQL or MariaDB server on which a database may be made")
 	flag.IntVar(&b.runs, "runs", 3, "run each contender `N` times, and take the median")

@@ -31,13 +31,16 @@ func (b *bench) usual() warehouse {
 	return warehouse{tables: b.scaled(10_000, 100), views: b.scaled(5_000, 100), every: 100}
 }
 
+func (w warehouse) size() float64 { return float64(w.tables + w.views) }
+
 var schemaWorks = []work{
 	{firstSchemas, func(ctx context.Context, b *bench) error {
 		f, err := b.raceSchemas(ctx, b.usual(), true)
 		if err == nil {
 			b.ours[firstSchemas] = f[0]
-			b.atLeast("times mssqldef's speed", f[1].seconds, f[0].seconds, 15)
-			b.atMost("MB", f[0].megabytes, 1, 400)
+			b.atLeast("times mssqldef's speed", f[1].seconds, f[0].seconds, 20)
+			b.atLeast("times coop-schema-compare's speed", f[2].seconds, f[0].seconds, 10)
+			b.atMost("KB an object", 1000*f[0].megabytes, b.usual().size(), 10)
 		}
 		return err
 	}},
@@ -46,13 +49,24 @@ var schemaWorks = []work{
 		w.tables, w.views = 10*w.tables, 10*w.views
 		f, err := b.raceSchemas(ctx, w, false)
 		if err == nil {
-			b.atMost("times the time of "+firstSchemas, f[0].seconds, b.ours[firstSchemas].seconds, 12)
-			b.atMost("times its memory", f[0].megabytes, b.ours[firstSchemas].megabytes, 12)
+			b.atMost("times the time of "+firstSchemas, f[0].seconds, b.ours[firstSchemas].seconds, 11)
+			b.atMost("KB an object", 1000*f[0].megabytes, w.size(), 10)
 		}
 		return err
 	}},
 	schemaVariant("schemas/view-chain", func(_ *bench, w *warehouse) { w.chained = true }),
-	schemaVariant("schemas/long-procedure", func(b *bench, w *warehouse) { w.procedureLines = b.scaled(70_000, 100) }),
+	{"schemas/long-procedure", func(ctx context.Context, b *bench) error {
+		// First beside a few objects, and then among all of them.
+		for _, w := range []warehouse{{tables: 100, views: 100, every: 100}, b.usual()} {
+			w.procedureLines = b.scaled(70_000, 100)
+			f, err := b.raceSchemas(ctx, w, false)
+			if err != nil {
+				return err
+			}
+			b.atMost(fmt.Sprint("MB, beside ", w.size(), " objects"), f[0].megabytes, 1, 200)
+		}
+		return nil
+	}},
 	schemaVariant("schemas/all-changed", func(_ *bench, w *warehouse) { w.every = 1 }),
 }
 
@@ -70,21 +84,23 @@ func schemaVariant(name string, change func(*bench, *warehouse)) work {
 
 var sqldefObject = regexp.MustCompile(`(?im)^(?:ALTER TABLE|CREATE (?:OR ALTER )?VIEW) (\S+)`)
 
-func (b *bench) raceSchemas(ctx context.Context, w warehouse, withPeer bool) ([]figures, error) {
+func listedChanges(output []byte) (string, error) {
+	var body struct{ Changes []json.RawMessage }
+	err := json.Unmarshal(output, &body)
+	return fmt.Sprint(len(body.Changes), " changes"), err
+}
+
+func (b *bench) raceSchemas(ctx context.Context, w warehouse, withPeers bool) ([]figures, error) {
 	dir, err := b.made(fmt.Sprintf("schemas-%d-%d-%d-%t-%d", w.tables, w.views, w.every, w.chained, w.procedureLines), w.write)
 	if err != nil {
 		return nil, err
 	}
 	in := func(name string) string { return filepath.Join(dir, name) }
-	contenders := []contender{{"sqlparity", []string{b.sqlparity, "diff", in("dev"), in("prod"), "--json", "--out", in("out")}, func(output []byte) (string, error) {
-		var body struct{ Changes []json.RawMessage }
-		err := json.Unmarshal(output, &body)
-		return fmt.Sprint(len(body.Changes), " changes"), err
-	}}}
-	if withPeer {
+	contenders := []contender{{"sqlparity", []string{b.sqlparity, "diff", in("dev"), in("prod"), "--json", "--out", in("out")}, listedChanges}}
+	if withPeers {
 		contenders = append(contenders, contender{"mssqldef", []string{b.mssqldef, "--file", in("dev.sql"), in("prod.sql")}, func(output []byte) (string, error) {
 			return fmt.Sprint(len(sqldefObject.FindAll(output, -1)), " changes"), nil
-		}})
+		}}, contender{"coop-schema-compare", []string{b.coop, "diff", in("dev"), in("prod"), "--json", "--out", in("coop-out")}, listedChanges})
 	}
 	return b.race(ctx, fmt.Sprint((w.tables+w.views)/w.every+min(w.procedureLines, 1), " changes"), contenders...)
 }

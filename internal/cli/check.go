@@ -89,7 +89,7 @@ func (f *checkFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet, 
 	unlessGiven(flags, "allow-incomplete", &f.allowIncomplete, defaults.AllowIncomplete)
 	f.request.Side.Path, f.request.Variables = side, schemadiff.WithDefaults(f.request.Variables, defaults.Vars)
 
-	result, err := w.CheckSchema(ctx, f.request)
+	result, err := promptly(ctx, func() (*sqlparity.CheckResult, error) { return w.CheckSchema(ctx, f.request) })
 	if err != nil {
 		return err
 	}

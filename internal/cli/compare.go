@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -86,6 +88,10 @@ func (f *compareFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet
 		return err
 	}
 	defer w.Close()
+	// Two schemas are held whole, so the collector's room above them decides the peak of memory.
+	if os.Getenv("GOGC") == "" && c.stdout == os.Stdout {
+		debug.SetGCPercent(50)
+	}
 	f.applyDefaults(flags, f.workspace.Config.Schema)
 	rendering := c.rendering()
 	switch {
@@ -108,10 +114,13 @@ func (f *compareFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet
 	if f.request.Base.Encoding, f.request.Base.Identity = f.encoding, f.request.Target.Identity; strings.HasPrefix(f.request.Base.Path, "git:") {
 		f.request.Base.Encoding = f.request.Source.Encoding
 	}
-	result, err := w.SchemaDiff(ctx, f.request)
-	if err == nil && (f.out != "" || !c.piped || f.request.MigrationDir != "") {
-		err = result.Save(f.out, rendering)
-	}
+	result, err := promptly(ctx, func() (*sqlparity.SchemaResult, error) {
+		result, err := w.SchemaDiff(ctx, f.request)
+		if err == nil && (f.out != "" || !c.piped || f.request.MigrationDir != "") {
+			err = result.Save(f.out, rendering)
+		}
+		return result, err
+	})
 	if err != nil {
 		return err
 	}

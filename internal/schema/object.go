@@ -1,5 +1,7 @@
 package schema
 
+import "cmp"
+
 // Object is anything in a schema. Unless Problem is set, so is exactly one of
 // Table, Module, Sequence, Synonym and Alias.
 type Object struct {
@@ -46,6 +48,14 @@ type Other struct {
 	Name Name
 	// Binds is text whose objects cannot change while this one exists.
 	Binds string
+}
+
+// Compare orders objects by name, then kind.
+func (o *Object) Compare(other *Object) int {
+	if order := o.Name.Compare(other.Name); order != 0 {
+		return order
+	}
+	return cmp.Compare(o.Kind, other.Kind)
 }
 
 // Describe is the object's kind, with a function's or a type's form.

@@ -183,7 +183,9 @@ func (d *Database) Empty() bool {
 func (d *Database) InferSchemas() {
 	all := d.Schemas
 	for _, object := range slices.Concat(d.Objects, d.Extras) {
-		all = append(all, Schema{Name: object.Name.Schema})
+		if len(all) == 0 || all[len(all)-1].Name != object.Name.Schema {
+			all = append(all, Schema{Name: object.Name.Schema})
+		}
 	}
 	for _, other := range d.Others {
 		all = append(all, Schema{Name: other.Name.Schema})

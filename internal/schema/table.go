@@ -1,8 +1,10 @@
 package schema
 
 import (
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Table is the definition of a table or a table type.
@@ -27,6 +29,34 @@ type Table struct {
 	MemoryOptimized, SchemaOnly bool
 	// Options is the text after the column list, such as WITH (...) or ON [PRIMARY].
 	Options string
+}
+
+// Clone returns a table whose settings and columns can be changed. Unchanged tables are shared, also between sides.
+func (t *Table) Clone() *Table {
+	own := *t
+	own.Columns = slices.Clone(t.Columns)
+	return &own
+}
+
+// HasCaseTwins reports whether two columns have one name but for case.
+func (t *Table) HasCaseTwins() bool {
+	// Hashes of the names rule out most tables, with no allocation.
+	hashes := make([]uint64, 0, 64)
+	for i := range t.Columns {
+		var hash uint64
+		for _, letter := range t.Columns[i].Name {
+			hash = hash*131 + uint64(unicode.ToLower(letter))
+		}
+		hashes = append(hashes, hash)
+	}
+	if slices.Sort(hashes); len(slices.Compact(hashes)) == len(t.Columns) {
+		return false
+	}
+	names := map[string]bool{}
+	for i := range t.Columns {
+		names[IgnoreCase.Fold(t.Columns[i].Name)] = true
+	}
+	return len(names) < len(t.Columns)
 }
 
 // Nullability is whether a column takes NULL.

@@ -93,18 +93,22 @@ func seal(name, text string) string {
 	if text == "" {
 		return ""
 	}
+	return text + lastLine(name, text)
+}
+
+func lastLine(name, text string) string {
 	form := "<!-- sqlparity %.8x -->\n"
 	if filepath.Ext(name) == ".sql" {
 		form = "-- sqlparity %.8x\n"
 	} else if name == PatchFile {
 		form = "# sqlparity %.8x\n"
 	}
-	return text + fmt.Sprintf(form, sha256.Sum256([]byte(text)))
+	return fmt.Sprintf(form, sha256.Sum256([]byte(text)))
 }
 
 func untouched(name, text string) bool {
-	lastLine := strings.LastIndex(strings.TrimSuffix(text, "\n"), "\n") + 1
-	return script.Untouched(text) || seal(name, text[:lastLine]) == text
+	last := strings.LastIndex(strings.TrimSuffix(text, "\n"), "\n") + 1
+	return script.Untouched(text) || last > 0 && lastLine(name, text[:last]) == text[last:]
 }
 
 // Save writes the reports and the scripts into dir, or into the default folder if dir is empty.

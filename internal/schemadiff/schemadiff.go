@@ -144,7 +144,7 @@ func (c *Comparison) run(ctx context.Context) (*Comparison, error) {
 	if err := checkRenames(c.Result, w.Namer.Of(option.Rename)); err != nil && c.Item == "" {
 		return nil, err
 	}
-	if err := c.mergeWithBase(ctx, source, target, options, mapping); err != nil {
+	if err := cmp.Or(c.mergeWithBase(ctx, source, target, options, mapping), ctx.Err()); err != nil {
 		return nil, err
 	}
 	if !request.KeepSecrets {
@@ -187,6 +187,7 @@ func (c *Comparison) readSides(ctx context.Context) (source, target *schema.Data
 	if c.base != nil {
 		from.ShareDefaults(ctx, c.base)
 	}
+	workspace.ReadTogether(from, to, c.base)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return from.Read(ctx) })
 	group.Go(func() error { return to.Read(ctx) })

@@ -61,6 +61,7 @@ type Schema struct {
 	fallback map[string]string
 	defaults func(context.Context) map[string]string
 	replay   folder.Replayer
+	shared   *folder.Shared
 	load     func(context.Context) (*schema.Database, error)
 	// fabricWorkspace is set for fabric://Workspace.
 	fabricWorkspace string
@@ -123,8 +124,19 @@ func cutMigrations(side *SchemaSide) bool {
 
 var hostPort = regexp.MustCompile(`^\d{1,5}/`)
 
+// ReadTogether lets some sides parse once the files that they have alike. Any may be nil.
+func ReadTogether(sides ...*Schema) {
+	shared := folder.NewShared()
+	for _, s := range sides {
+		if s != nil {
+			s.shared = shared
+		}
+	}
+}
+
 // Read sets DB.
 func (s *Schema) Read(ctx context.Context) (err error) {
+	defer func() { s.shared = nil }()
 	if s.DB, err = s.load(ctx); s.At.Guessed {
 		return takenForServer(err, "The "+s.Role, "folder")
 	}

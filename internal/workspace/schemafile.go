@@ -34,7 +34,7 @@ func (s *Schema) variables() map[string]string {
 
 // folder is the reader of a folder, or of one project or package in it.
 func (s *Schema) folder(dir string, files folder.Files, file string) folder.Folder {
-	f := folder.Folder{Path: dir, Files: files, File: file, Generated: IsGeneratedScript, Variables: s.variables(), Encoding: s.encoding, Replay: s.replay}
+	f := folder.Folder{Path: dir, Files: files, File: file, Generated: IsGeneratedScript, Variables: s.variables(), Encoding: s.encoding, Replay: s.replay, Shared: s.shared}
 	if file != "" {
 		f.Variables, f.Fallback = s.options.Variables, s.fallback
 	}

@@ -2,7 +2,8 @@
 package smallfile
 
 import (
-	"bytes"
+	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"syscall"
@@ -63,9 +64,18 @@ func ReadListed(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := data.ReadFrom(file); err != nil {
+	// With a byte to spare, one read shows that the file has the size that it gave.
+	data := make([]byte, info.Size()+1)
+	n, err := file.Read(data)
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
-	return data.Bytes(), nil
+	if n > 0 && n == len(data)-1 {
+		return data[:n], nil
+	}
+	rest, err := io.ReadAll(file)
+	if err != nil {
+		return nil, err
+	}
+	return append(data[:n], rest...), nil
 }

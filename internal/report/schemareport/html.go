@@ -282,9 +282,6 @@ func newDefinitionSide(object *schema.Object, change *diff.Change, full bool) (s
 		return side, side.Lines
 	}
 	side.Lines, keys = moduleLines(object, change)
-	for i, line := range side.Lines {
-		side.Lines[i] = strings.TrimSuffix(line, "\n")
-	}
 	return side, keys
 }
 

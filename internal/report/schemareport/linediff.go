@@ -2,6 +2,7 @@ package schemareport
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -20,18 +21,20 @@ func unifiedDiff(c *schemadiff.Comparison, change *diff.Change) string {
 	after, afterKeys := moduleLines(change.Source, change)
 	offsets := make([]int, len(before)+1)
 	for i, line := range before {
-		offsets[i+1] = offsets[i] + len(line)
+		offsets[i+1] = offsets[i] + len(line) + 1
 	}
 	var edits []udiff.Edit
 	for _, d := range lineEdits(beforeKeys, afterKeys) {
-		edits = append(edits, udiff.Edit{Start: offsets[d[0]], End: offsets[d[1]], New: strings.Join(after[d[2]:d[3]], "")})
+		edits = append(edits, udiff.Edit{Start: offsets[d[0]], End: offsets[d[1]], New: terminated(after[d[2]:d[3]])})
 	}
 	from := report.Printable(c.Target.Label + ": " + cmp.Or(change.Target.At.File, change.Target.Name.String()))
 	to := report.Printable(c.Source.Label + ": " + cmp.Or(change.Source.At.File, change.Source.Name.String()))
 	// The edits are in order and in range, which is all that ToUnified can object to.
-	text, _ := udiff.ToUnified(from, to, strings.Join(before, ""), edits, udiff.DefaultContextLines)
+	text, _ := udiff.ToUnified(from, to, terminated(before), edits, udiff.DefaultContextLines)
 	return text
 }
+
+func terminated(lines []string) string { return strings.Join(append(slices.Clip(lines), ""), "\n") }
 
 // moduleLines gives both sides one spelling of the header, which is not compared as text.
 func moduleLines(object *schema.Object, change *diff.Change) (lines, keys []string) {
@@ -51,11 +54,10 @@ func moduleLines(object *schema.Object, change *diff.Change) (lines, keys []stri
 	header := "CREATE " + strings.ToUpper(string(object.Kind)) + " " + change.Name.String()
 	lines[0], keys[0] = header+lines[0], header+keys[0]
 	for i, line := range lines {
-		cells := strings.Split(line, "\t")
-		for j := range cells {
-			cells[j] = report.Printable(cells[j])
+		if report.Printable(line) != line {
+			cells := strings.Split(line, "\t")
+			lines[i] = strings.Join(report.PrintableAll(cells), "\t")
 		}
-		lines[i] = strings.Join(cells, "\t") + "\n"
 	}
 	return lines, keys
 }
@@ -63,7 +65,7 @@ func moduleLines(object *schema.Object, change *diff.Change) (lines, keys []stri
 // lineEdits gives the fewest edits from a to b, each a range of a and the range of b that takes its place.
 // The diff library stops looking after 50 edits, and then marks equal lines.
 func lineEdits(a, b []string) (edits [][4]int) {
-	ids := map[string]int{}
+	ids := make(map[string]int, len(a))
 	for _, line := range a {
 		ids[line] = 0
 	}

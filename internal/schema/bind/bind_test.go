@@ -85,3 +85,20 @@ func TestReferencesFollowAColumnToItsTable(t *testing.T) {
 		t.Errorf("got %q, want %q; dynamic: %t", got, want, unread.Dynamic)
 	}
 }
+
+// A narrow table is searched, and a wide one indexed.
+func TestAColumnIsFoundAtAnyWidth(t *testing.T) {
+	for _, width := range []int{1, 64, 65} {
+		var columns []string
+		for i := range width {
+			columns = append(columns, fmt.Sprintf("Größe%d int", i+1))
+		}
+		x := index(t, "CREATE TABLE lot ("+strings.Join(columns, ", ")+")\nCREATE VIEW whole AS SELECT * FROM lot")
+		for _, name := range []string{"whole", "lot"} {
+			shape, last := x.Shape(x.Get(schema.Name{Schema: "dbo", Name: name})), fmt.Sprint("Größe", width)
+			if shape.Find("never").Name != "" || shape.Find(strings.ToLower(last)).Name != last || shape.Width() != width || len(shape.Names()) != width {
+				t.Errorf("%s of %d columns has %v", name, width, shape.Names())
+			}
+		}
+	}
+}

@@ -13,8 +13,16 @@ type text struct {
 }
 
 func tokenize(body string) *text {
-	// Growing by quarters would copy a long module's tokens many times.
-	t := &text{tokens: make([]tsql.Token, 0, min(len(body)/3, 1<<21))}
+	const long = 1 << 20
+	size := len(body) / 3
+	// A long module's tokens are the most memory that a run needs at once, and are worth counting.
+	if len(body) > long {
+		size = 0
+		for range tsql.Tokens(body) {
+			size++
+		}
+	}
+	t := &text{tokens: make([]tsql.Token, 0, size)}
 	for token := range tsql.Tokens(body) {
 		if token.Kind != tsql.CommentToken {
 			t.tokens = append(t.tokens, token)

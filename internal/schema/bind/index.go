@@ -34,19 +34,26 @@ type Index struct {
 
 	// These hold answers. bare has the objects by their own folded name.
 	sorted   []*schema.Object
+	modules  []*schema.Object
 	bare     map[string][]*schema.Object
 	triggers map[schema.Name][]*schema.Object
 	usages   map[*schema.Object]*Usage
 	shapes   map[*schema.Object]*Shape
 	headers  map[*schema.Object][]Parameter
-	// columnNames has those of every shape so far, folded.
+	// columnNames has those of every shape so far, folded, but for the tables that are unlisted.
 	columnNames map[string]bool
+	unlisted    []*Shape
 	// chain is the depth of the views whose shapes are being worked out.
 	chain int
 }
 
 // New indexes some objects. Of two with one name, the later counts.
 func New(options Options, objects []*schema.Object, others ...schema.Other) *Index {
+	return Keyed(options, nil, objects, others...)
+}
+
+// Keyed is New with further objects that are by Casing.Key already, and are no types. They count over the rest.
+func Keyed(options Options, byName map[schema.Name]*schema.Object, objects []*schema.Object, others ...schema.Other) *Index {
 	options.Databases = slices.DeleteFunc(slices.Clone(options.Databases), func(name string) bool { return name == "" })
 	if options.Scans == nil {
 		options.Scans = Scans{}
@@ -57,6 +64,11 @@ func New(options Options, objects []*schema.Object, others ...schema.Other) *Ind
 	}
 	for _, object := range objects {
 		x.namespace(object.Kind)[x.Casing.Key(object.Name)] = object
+	}
+	if len(x.objects) == 0 {
+		x.objects = byName
+	} else {
+		maps.Copy(x.objects, byName)
 	}
 	for _, other := range others {
 		if kind := schema.Kind(other.Kind); !kind.Extra() || x.Find(kind, other.Name) == nil {
@@ -69,7 +81,8 @@ func New(options Options, objects []*schema.Object, others ...schema.Other) *Ind
 // Also returns an index in which some objects are found under a second name too, where that is free.
 func (x *Index) Also(names map[schema.Name]*schema.Object) *Index {
 	wider := New(x.Options, nil)
-	wider.objects, wider.types, wider.others = maps.Clone(x.objects), x.types, x.others
+	wider.objects, wider.types, wider.others = map[schema.Name]*schema.Object{}, x.types, x.others
+	maps.Copy(wider.objects, x.objects)
 	for name, object := range names {
 		wider.objects[x.Casing.Key(name)] = cmp.Or(x.Get(name), object)
 	}
@@ -112,10 +125,30 @@ func (x *Index) HasTypes() bool { return len(x.types) > 0 }
 // Sorted lists all objects and types by name, then kind.
 func (x *Index) Sorted() []*schema.Object {
 	if x.sorted == nil {
-		x.sorted = slices.AppendSeq(slices.Collect(maps.Values(x.objects)), maps.Values(x.types))
-		slices.SortFunc(x.sorted, func(a, b *schema.Object) int { return cmp.Or(a.Name.Compare(b.Name), cmp.Compare(a.Kind, b.Kind)) })
+		x.sorted = x.Where(func(*schema.Object) bool { return true })
 	}
 	return x.sorted
+}
+
+// Where is Sorted for those that pass a test, which spares sorting the rest.
+func (x *Index) Where(wanted func(*schema.Object) bool) (found []*schema.Object) {
+	for _, byName := range []map[schema.Name]*schema.Object{x.objects, x.types} {
+		for _, object := range byName {
+			if wanted(object) {
+				found = append(found, object)
+			}
+		}
+	}
+	slices.SortFunc(found, (*schema.Object).Compare)
+	return found
+}
+
+// Modules is Sorted for the modules, and the synonyms.
+func (x *Index) Modules() []*schema.Object {
+	if x.modules == nil {
+		x.modules = x.Where(func(o *schema.Object) bool { return o.Module != nil || o.Synonym != nil })
+	}
+	return x.modules
 }
 
 // Resolution is what an object's name stands for. Object is nil if that is missing, or in another database.

@@ -16,6 +16,8 @@ type Shape struct {
 	// own maps folded names to their spelling.
 	own   map[string]string
 	stars []*Shape
+	// columns stands in for own in a narrow table, which is searched quicker than it is indexed.
+	columns []schema.Column
 	// generated has a table's columns that take no value, by folded name.
 	generated map[string]*schema.Column
 	// open is set if it may have further columns.
@@ -61,13 +63,46 @@ func (s *Shape) add(x *Index, name string) {
 	s.count++
 }
 
+// spelling finds a folded name among those that its stars do not give.
+func (s *Shape) spelling(folded string) (string, bool) {
+	for i := len(s.columns) - 1; i >= 0; i-- {
+		if name := s.columns[i].Name; s.index.Casing.Same(name, folded) {
+			return name, true
+		}
+	}
+	name, ok := s.own[folded]
+	return name, ok
+}
+
+// spellings is own, also for a narrow table.
+func (s *Shape) spellings() map[string]string {
+	if s.columns == nil {
+		return s.own
+	}
+	own := make(map[string]string, len(s.columns))
+	for i := range s.columns {
+		own[s.index.Casing.Fold(s.columns[i].Name)] = s.columns[i].Name
+	}
+	return own
+}
+
+// anyHas reports whether any shape so far has a folded name.
+func (x *Index) anyHas(folded string) bool {
+	for ; !x.columnNames[folded] && len(x.unlisted) > 0; x.unlisted = x.unlisted[1:] {
+		for name := range x.unlisted[0].spellings() {
+			x.columnNames[name] = true
+		}
+	}
+	return x.columnNames[folded]
+}
+
 // Find takes a folded name.
 func (s *Shape) Find(folded string) Match {
-	if name, ok := s.own[folded]; ok {
+	if name, ok := s.spelling(folded); ok {
 		return s.owned(Match{Name: name})
 	}
 	// Names that nothing has share one answer, or each would walk a whole chain of views.
-	if s.index != nil && !s.index.columnNames[folded] {
+	if s.index != nil && len(s.stars) > 0 && !s.index.anyHas(folded) {
 		folded = "\x00"
 	}
 	m, known := s.found[folded]
@@ -123,7 +158,7 @@ func (s *Shape) Width() int {
 // Names lists the columns that are known, sorted.
 func (s *Shape) Names() []string {
 	if s.all == nil {
-		s.all = slices.AppendSeq([]string{}, maps.Values(s.own))
+		s.all = slices.AppendSeq([]string{}, maps.Values(s.spellings()))
 		for _, star := range s.stars {
 			s.all = append(s.all, star.Names()...)
 		}
@@ -133,15 +168,12 @@ func (s *Shape) Names() []string {
 	return s.all
 }
 
-// Distinct is the number of different names that a table's columns have.
-func (s *Shape) Distinct() int { return len(s.own) }
-
 // Own lists the columns that an object's own text names.
 func (s *Shape) Own() []string {
 	if len(s.stars) > 0 {
 		s = s.stars[0] // a module's query
 	}
-	return slices.Collect(maps.Values(s.own))
+	return slices.Collect(maps.Values(s.spellings()))
 }
 
 // owners are the objects whose columns a query's stars take.
@@ -186,17 +218,7 @@ func (x *Index) shape(object *schema.Object, depth int) *Shape {
 	s := &Shape{Owner: object, index: x, open: len(object.Edits) > 0, uncounted: len(object.Edits) > 0}
 	switch {
 	case object.Table != nil:
-		for i, column := range object.Table.Columns {
-			if c := &object.Table.Columns[i]; !TakesValue(c) {
-				if s.generated == nil {
-					s.generated = map[string]*schema.Column{}
-				}
-				s.generated[x.Casing.Fold(c.Name)] = c
-			}
-			if s.add(x, column.Name); column.Hidden {
-				s.count--
-			}
-		}
+		s.addColumns(object.Table.Columns)
 	case object.Module != nil && object.Trigger == nil:
 		// A view that names itself meets this.
 		x.shapes[object] = unknown()
@@ -208,4 +230,27 @@ func (x *Index) shape(object *schema.Object, depth int) *Shape {
 	}
 	x.shapes[object] = s
 	return s
+}
+
+func (s *Shape) addColumns(columns []schema.Column) {
+	const narrow = 64
+	x := s.index
+	if len(columns) <= narrow {
+		s.columns, s.count, x.unlisted = columns, len(columns), append(x.unlisted, s)
+	}
+	for i := range columns {
+		c := &columns[i]
+		if !TakesValue(c) {
+			if s.generated == nil {
+				s.generated = map[string]*schema.Column{}
+			}
+			s.generated[x.Casing.Fold(c.Name)] = c
+		}
+		if len(columns) > narrow {
+			s.add(x, c.Name)
+		}
+		if c.Hidden {
+			s.count--
+		}
+	}
 }

@@ -100,12 +100,8 @@ func (x *Index) TextUses(text, inSchema string) *Usage {
 		x.Scans[text] = uses
 	}
 	found := &Usage{Identifiers: uses.Identifiers, Star: uses.Star, Combines: uses.Combines}
-	seen := map[tsql.Reference]bool{}
 	for _, reference := range uses.References {
-		if !seen[reference] {
-			seen[reference] = true
-			x.refer(found, reference, inSchema)
-		}
+		x.refer(found, reference, inSchema)
 	}
 	return found
 }

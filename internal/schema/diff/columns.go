@@ -3,9 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/schema"
@@ -83,32 +81,10 @@ func (r columnComparer) uncertainColumns(change *Change) []string {
 			doubts = append(doubts, fmt.Sprintf("column %s takes its nullability from type %s, which no file defines; write NULL or NOT NULL", c.Source.Name, c.Source.Type))
 		}
 	}
-	if change.Source == nil || change.Source.Table == nil || r.Casing == schema.MatchCase || !mayHaveTwins(change.Source.Table.Columns) {
-		return doubts
-	}
-	names := make([]string, len(change.Source.Table.Columns))
-	for i, column := range change.Source.Table.Columns {
-		names[i] = r.Casing.Fold(column.Name)
-	}
-	slices.Sort(names)
-	if len(slices.Compact(names)) < len(change.Source.Table.Columns) {
+	if change.Source != nil && change.Source.Table != nil && r.Casing == schema.IgnoreCase && change.Source.Table.HasCaseTwins() {
 		doubts = append(doubts, "two columns differ only in case, which the target cannot tell apart")
 	}
 	return doubts
-}
-
-// mayHaveTwins rules out most tables by hashes of their folded names, with no allocation.
-func mayHaveTwins(columns []schema.Column) bool {
-	hashes := make([]uint64, 0, 64)
-	for i := range columns {
-		var hash uint64
-		for _, letter := range columns[i].Name {
-			hash = hash*131 + uint64(unicode.ToLower(letter))
-		}
-		hashes = append(hashes, hash)
-	}
-	slices.Sort(hashes)
-	return len(slices.Compact(hashes)) < len(columns)
 }
 
 // compareAttributes compares all of a column but its name, type and nullability.

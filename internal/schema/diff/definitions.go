@@ -22,7 +22,9 @@ func (s Side) unread(object *schema.Object) []string {
 
 // index keys a side's objects, and keeps as rivals only the definitions that really differ.
 func (r definitionComparer) index(db *schema.Database) Side {
-	side := Side{Database: db, ByName: r.byName(db, db.Objects), TypesByName: r.byName(db, db.Types), possible: map[schema.Name]schema.Possible{}}
+	side := Side{Database: db, possible: map[schema.Name]schema.Possible{}}
+	side.ByName, side.keys = r.byName(db, db.Objects)
+	side.TypesByName, _ = r.byName(db, db.Types)
 	side.outside = map[schema.Name]*schema.Object{}
 	for _, object := range slices.Concat(db.OutsideExtras, db.Outside) {
 		side.outside[r.Casing.Key(object.Name)] = object
@@ -36,18 +38,19 @@ func (r definitionComparer) index(db *schema.Database) Side {
 	return side
 }
 
-func (r definitionComparer) byName(db *schema.Database, objects []*schema.Object) map[schema.Name]*schema.Object {
-	byName := make(map[schema.Name]*schema.Object, len(objects))
+// byName also gives the keys in the objects' order. That is mostly by name, so they sort much quicker than a map's.
+func (r definitionComparer) byName(db *schema.Database, objects []*schema.Object) (map[schema.Name]*schema.Object, []schema.Name) {
+	byName, keys := make(map[schema.Name]*schema.Object, len(objects)), make([]schema.Name, 0, len(objects))
 	for _, object := range objects {
 		key := r.Casing.Key(object.Name)
 		if earlier := byName[key]; earlier != nil {
 			object = r.collide(db, earlier, object)
-		} else if len(object.Rivals) > 0 {
+		} else if keys = append(keys, key); len(object.Rivals) > 0 {
 			object = r.withDistinctRivals(db, object)
 		}
 		byName[key] = object
 	}
-	return byName
+	return byName, keys
 }
 
 // unreadAlike is for a name that neither side defines. It is in doubt unless the same unread statements create it on both.
@@ -180,9 +183,9 @@ func (r definitionComparer) unmatchedRivals(side Side, object, counterpart *sche
 func Settled(db *schema.Database, some []*schema.Object) []*schema.Object {
 	side := Side{Database: db}
 	basic, full := newComparison(Options{Casing: schema.MatchCase}, side, side), newComparison(Options{Casing: schema.MatchCase, Full: true}, side, side)
-	byName := full.definitions.byName(db, some)
+	byName, keys := full.definitions.byName(db, some)
 	var objects []*schema.Object
-	for _, key := range sortedKeys(byName) {
+	for _, key := range sorted(keys) {
 		object := *byName[key]
 		var problem *schema.Problem
 		switch {

@@ -78,19 +78,8 @@ func compare(source, target *schema.Database, options Options) *comparison {
 	r.leaveOutPolicies()
 	r.coverage.listUnknownParts()
 
-	both := maps.Clone(r.Source.ByName)
-	maps.Copy(both, r.Target.ByName)
-	for _, side := range []Side{r.Source, r.Target} {
-		for key := range side.possible {
-			if _, defined := both[key]; !defined {
-				both[key] = nil
-			}
-		}
-	}
-	r.tables.leaveOutHistories(both, r.Source, r.Target)
-	r.tables.leaveOutHistories(both, r.Target, r.Source)
 	var objects []*Change
-	for _, key := range sortedKeys(both) {
+	for _, key := range r.names() {
 		if change := r.compareName(key, r.Source.ByName[key], r.Target.ByName[key]); change != nil {
 			objects = append(objects, change)
 		}
@@ -113,9 +102,27 @@ func compare(source, target *schema.Database, options Options) *comparison {
 	return r
 }
 
-func sortedKeys[V any](byName map[schema.Name]V) []schema.Name {
-	names := slices.AppendSeq(make([]schema.Name, 0, len(byName)), maps.Keys(byName))
+// names lists the keys of all that either side has or may have, but for types.
+func (r *comparison) names() []schema.Name {
+	names := slices.Clone(r.Source.keys)
+	for _, key := range r.Target.keys {
+		if r.Source.ByName[key] == nil {
+			names = append(names, key)
+		}
+	}
+	names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(r.Source.possible)), maps.Keys(r.Target.possible))
+	leftOut := map[schema.Name]bool{}
+	r.tables.leaveOutHistories(leftOut, r.Source, r.Target)
+	r.tables.leaveOutHistories(leftOut, r.Target, r.Source)
+	return slices.DeleteFunc(slices.Compact(sorted(names)), func(key schema.Name) bool { return leftOut[key] })
+}
+
+func sorted(names []schema.Name) []schema.Name {
 	return schema.SortByName(names, func(name schema.Name) schema.Name { return name })
+}
+
+func sortedKeys[V any](byName map[schema.Name]V) []schema.Name {
+	return sorted(slices.Collect(maps.Keys(byName)))
 }
 
 func (r *comparison) note(format string, args ...any) {

@@ -20,7 +20,7 @@ type ExcludedDependency struct {
 // excludedDependencies follows the uses of each change in scope through the changes of a comparison with no filter.
 func excludedDependencies(scoped, whole *Result) (list []ExcludedDependency) {
 	options := bind.Options{Casing: whole.Casing, Databases: []string{whole.Source.Settings.Database}}
-	source := bind.New(options, whole.Source.All())
+	source := whole.Source.Bind(options)
 	leftOut := map[*schema.Object]*Change{}
 	for _, change := range whole.Changes {
 		inScope := scoped.Source.ByName

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
+	"github.com/sqlparity/sqlparity/internal/schema/bind"
 )
 
 // Options steer a comparison.
@@ -51,6 +52,7 @@ type Side struct {
 	// ByName and TypesByName are keyed by Casing.Key.
 	ByName, TypesByName map[schema.Name]*schema.Object
 
+	keys     []schema.Name
 	possible map[schema.Name]schema.Possible
 	outside  map[schema.Name]*schema.Object
 }
@@ -58,6 +60,11 @@ type Side struct {
 // All lists the objects and types, in no order, also those that are not compared. The compared ones come last, to win over another of their name.
 func (s Side) All() []*schema.Object {
 	return slices.Concat(s.Outside, s.OutsideExtras, s.Extras, slices.Collect(maps.Values(s.TypesByName)), slices.Collect(maps.Values(s.ByName)))
+}
+
+// Bind is bind.New for All, and makes use of ByName.
+func (s Side) Bind(options bind.Options, others ...schema.Other) *bind.Index {
+	return bind.Keyed(options, s.ByName, slices.Concat(s.Outside, s.OutsideExtras, s.Extras, slices.Collect(maps.Values(s.TypesByName))), others...)
 }
 
 // Complete reports whether everything in scope was read and compared.

@@ -14,7 +14,7 @@ type tableComparer struct{ *comparison }
 
 func (r tableComparer) compare(change *Change) {
 	if change.Source.Table == change.Target.Table && !r.Source.ColumnsOnly && !r.Target.ColumnsOnly {
-		return // a rollback's two sides share the tables that no step touches
+		return // the sides share the tables of files that are alike, and a rollback's those that no step touches
 	}
 	source, target := change.Source.Table.Columns, change.Target.Table.Columns
 	partners := r.pairColumns(source, target)
@@ -103,14 +103,14 @@ func (r tableComparer) columnOrder(source []schema.Column, partners []int) strin
 
 // leaveOutHistories passes over a history table that only one side names, when
 // both have its temporal table. The engine names it differently in each database.
-func (r tableComparer) leaveOutHistories(names map[schema.Name]*schema.Object, has, lacks Side) {
+func (r tableComparer) leaveOutHistories(leftOut map[schema.Name]bool, has, lacks Side) {
 	for _, object := range has.Objects {
 		if object.Table == nil || object.Table.History.Name == "" {
 			continue
 		}
 		history, partner := r.Casing.Key(object.Table.History), lacks.ByName[r.Casing.Key(object.Name)]
 		if has.ByName[history] != nil && lacks.ByName[history] == nil && partner != nil && partner.Table != nil && partner.Table.Versioned {
-			delete(names, history)
+			leftOut[history] = true
 			r.note("In %s, %s is the history of %s, and is compared only through that table.", has.Label, object.Table.History, object.Name)
 		}
 	}

@@ -45,10 +45,10 @@ func newAnalysis(result *diff.Result, impact *Impact) *analysis {
 		}
 	}
 	after := Index(result, a.outcome())
-	a.Transition = Between(Index(result, result.Before.All()), after, result.Renamed)
+	a.Transition = Between(result.Before.Bind(asTarget(result)), after, result.Renamed)
 	a.hidesDefaults = result.Source.ColumnsOnly || result.Target.ColumnsOnly
 	a.shortfall = sync.OnceValue(func() *Transition {
-		t := Between(Index(result, result.Source.All()), after, nil)
+		t := Between(result.Source.Bind(asTarget(result)), after, nil)
 		t.hidesDefaults = a.hidesDefaults
 		return t
 	})

@@ -13,9 +13,11 @@ import (
 
 // Index takes the target of a comparison to hold some objects.
 func Index(result *diff.Result, objects []*schema.Object) *bind.Index {
-	return bind.New(bind.Options{
-		Casing: result.Casing, Databases: []string{result.Target.Settings.Database}, Aliases: []string{result.Source.Settings.Database},
-	}, objects)
+	return bind.New(asTarget(result), objects)
+}
+
+func asTarget(result *diff.Result) bind.Options {
+	return bind.Options{Casing: result.Casing, Databases: []string{result.Target.Settings.Database}, Aliases: []string{result.Source.Settings.Database}}
 }
 
 // Transition is the way from one state to another. Its maps by name are by Casing.Key.
@@ -54,7 +56,9 @@ func Between(before, after *bind.Index, renames []schema.Rename) *Transition {
 		t.before = before.Also(also)
 	}
 	t.back = &Transition{casing: t.casing, before: t.after, after: t.before, blames: map[*bind.Column]blame{}}
-	t.gone = sync.OnceValue(func() map[string][]loss { return t.losses(before.Sorted()) })
+	t.gone = sync.OnceValue(func() map[string][]loss {
+		return t.losses(before.Where(func(old *schema.Object) bool { return after.Get(old.Name) != old || len(renames) > 0 }))
+	})
 	return t
 }
 

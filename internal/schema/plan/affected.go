@@ -20,8 +20,12 @@ func (in *interim) affected() map[*schema.Object]bool {
 			queue = append(queue, firstWord(key.column)) // dynamic SQL may name it without its table
 		}
 	}
-	objects := slices.Concat(in.source.Sorted(), in.existing.Sorted())
-	users := usersOf(queue, objects)
+	return reached(queue, slices.Concat(in.source.Modules(), in.existing.Modules()), passesColumnsOn)
+}
+
+// reached marks the objects whose text has one of some words, or the first word of the name of a marked one that passes a change on.
+func reached(queue []string, objects []*schema.Object, passesOn func(*schema.Object) bool) map[*schema.Object]bool {
+	users := usersOf(queue, objects, passesOn)
 	found := map[*schema.Object]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, object := range users[queue[0]] {
@@ -35,8 +39,8 @@ func (in *interim) affected() map[*schema.Object]bool {
 	return found
 }
 
-// passesOn reports whether an object's columns can change while its text does not.
-func passesOn(object *schema.Object) bool {
+// passesColumnsOn reports whether an object's columns can change while its text does not.
+func passesColumnsOn(object *schema.Object) bool {
 	return object.Synonym != nil || object.Module != nil && strings.Contains(object.Module.Body, "*")
 }
 
@@ -49,8 +53,8 @@ func firstWord(name string) string {
 	return ""
 }
 
-// usersOf lists the objects whose text has a word, for some names and for those of the objects that pass columns on.
-func usersOf(names []string, objects []*schema.Object) map[string][]*schema.Object {
+// usersOf lists the objects whose text has a word, for some names and for those of the objects that pass a change on.
+func usersOf(names []string, objects []*schema.Object, passesOn func(*schema.Object) bool) map[string][]*schema.Object {
 	users := map[string][]*schema.Object{}
 	for _, word := range names {
 		users[word] = nil

@@ -64,7 +64,7 @@ func keepReadersOnData(in *interim) {
 	gains := &reliance{in, in.source, in.backTo(in.first), startsEmpty, map[*schema.Object][]*node{}}
 	losses := &reliance{in, in.beforeRenames(), impact.Between(in.first.Index, in.last.Index, in.last.renames), dropsData, map[*schema.Object][]*node{}}
 	read, drops := map[*node]bool{}, count(in.order, dropsData) > 0
-	for _, module := range in.source.Sorted() {
+	for _, module := range in.source.Modules() {
 		old, define := in.existing.get(in.id(module)), in.defined[in.id(module)]
 		if !in.concerned[module] || define == nil && len(in.Suggested) == 0 {
 			continue

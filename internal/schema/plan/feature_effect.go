@@ -147,12 +147,9 @@ func (m *model) loseFeatures(step *Step, owner schema.Name) {
 }
 
 func (m *model) compress(f *schema.Feature) {
-	object := m.objects[id{Name: m.casing.Key(f.On.Name)}]
+	object := m.own(id{Name: m.casing.Key(f.On.Name)})
 	if object == nil {
 		return
-	}
-	if object.Table != nil {
-		object.Table = new(*object.Table)
 	}
 	i := slices.IndexFunc(object.Constraints, func(c schema.Constraint) bool { return c.Indexed() && m.casing.Same(c.Name, f.On.Member) })
 	if f.On.Class == "" {

@@ -121,7 +121,7 @@ func (in *interim) causes(breaks []impact.Break, test func(*Step) bool) (found [
 // without is the state that the steps leave if some are omitted. A table that is left to a person becomes the source's.
 func (in *interim) without(omitted func(*Step) bool) state {
 	steps, renames := replay(in.order, omitted)
-	m := newModel(diff.WithRenames(in.Before.Database, renames, in.Casing), in.Casing)
+	m := newModel(in.Before.Database, in.Casing, renames...)
 	m.permissions = nil
 	for _, step := range steps {
 		if step.Op == ByHand && step.Object != nil && step.Change.Source == step.Object {
@@ -157,7 +157,7 @@ func (in *interim) blame(omitted func(*Step) bool) {
 	runs := func(s *Step) bool { return !omitted(s) }
 	now := in.without(omitted)
 	forth, back := impact.Between(in.first.Index, now.Index, now.renames), in.backTo(now)
-	for _, module := range in.existing.Sorted() {
+	for _, module := range in.existing.Modules() {
 		if module.Module == nil || !in.concerned[module] {
 			continue
 		}

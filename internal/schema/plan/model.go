@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
-	"github.com/sqlparity/sqlparity/internal/schema/bind"
+	"github.com/sqlparity/sqlparity/internal/schema/diff"
 )
 
 // model is a copy of the target that steps are applied to, under the names that the renames give.
@@ -17,7 +17,9 @@ type model struct {
 	permissions []schema.Permission
 	// saved has the permissions that a batch will grant again.
 	saved map[id][]schema.Permission
-	// altered has the objects whose table is their own. The others share theirs with the original.
+	// added has the keys of objects in the order in which they came.
+	added []id
+	// altered has the objects that are its own, with their tables. It shares the others with the original.
 	altered map[*schema.Object]bool
 	// triggers lists those that were ever put on an object.
 	triggers map[id][]id
@@ -41,14 +43,21 @@ func replay(order []*node, omitted func(*Step) bool) (steps []*Step, renames []s
 	return steps, renames
 }
 
-func newModel(db *schema.Database, casing schema.Casing) *model {
+func newModel(db *schema.Database, casing schema.Casing, renames ...schema.Rename) *model {
+	if len(renames) > 0 {
+		db = diff.WithRenames(db, renames, casing)
+	}
 	m := &model{
 		casing: casing, objects: make(map[id]*schema.Object, len(db.Objects)), schemas: slices.Clone(db.Schemas), permissions: slices.Clone(db.Permissions),
-		saved: map[id][]schema.Permission{}, altered: map[*schema.Object]bool{}, triggers: map[id][]id{},
+		saved: map[id][]schema.Permission{}, altered: map[*schema.Object]bool{}, triggers: map[id][]id{}, added: make([]id, 0, len(db.Objects)),
 	}
 	for _, object := range slices.Concat(db.Outside, db.OutsideExtras, db.Objects, db.Types, db.Extras) {
-		if object.Problem == nil {
+		switch {
+		case object.Problem != nil:
+		case len(object.Rivals)+len(object.Edits) > 0:
 			m.put(object)
+		default:
+			m.share(object)
 		}
 	}
 	m.features = map[schema.Name][]*schema.Feature{}
@@ -67,11 +76,29 @@ func (m *model) id(object *schema.Object) id {
 func (m *model) put(object *schema.Object) *schema.Object {
 	object = new(*object)
 	object.Rivals, object.Edits, object.Constraints = nil, nil, slices.Clone(object.Constraints)
+	m.share(object)
+	return object
+}
+
+// share stores an object as it is.
+func (m *model) share(object *schema.Object) {
+	key := m.id(object)
 	if object.Trigger != nil {
 		on := id{Name: m.casing.Key(object.Trigger.On)}
-		m.triggers[on] = append(m.triggers[on], m.id(object))
+		m.triggers[on] = append(m.triggers[on], key)
 	}
-	m.objects[m.id(object)] = object
+	m.objects[key], m.added = object, append(m.added, key)
+}
+
+// own returns an object that may be changed, also in its table, or nil.
+func (m *model) own(key id) *schema.Object {
+	object := m.objects[key]
+	if object != nil && !m.altered[object] {
+		if object = m.put(object); object.Table != nil {
+			object.Table = object.Table.Clone()
+		}
+		m.altered[object] = true
+	}
 	return object
 }
 
@@ -81,7 +108,14 @@ func (m *model) database(label string) *schema.Database {
 	for _, owner := range slices.SortedFunc(maps.Keys(m.features), schema.Name.Compare) {
 		db.Features = append(db.Features, m.features[owner]...)
 	}
-	for _, object := range bind.New(bind.Options{Casing: m.casing}, slices.Collect(maps.Values(m.objects))).Sorted() {
+	objects := make([]*schema.Object, 0, len(m.added))
+	for _, key := range m.added {
+		if object := m.objects[key]; object != nil {
+			objects = append(objects, object)
+		}
+	}
+	slices.SortFunc(objects, (*schema.Object).Compare)
+	for _, object := range slices.Compact(objects) {
 		if object.Kind.Extra() {
 			db.Extras = append(db.Extras, object)
 		} else {
@@ -133,7 +167,7 @@ func (m *model) apply(step *Step) {
 		}
 	case RefreshView, Backfill, RenameColumn, Rebuild, Reseed, ByHand:
 	default:
-		m.alter(m.objects[m.id(step.Object)], step)
+		m.alter(m.own(m.id(step.Object)), step)
 	}
 }
 
@@ -178,10 +212,6 @@ func (m *model) alter(object *schema.Object, step *Step) {
 	// A step for a person, or about what was not read, leaves the model without what later steps act on.
 	if object == nil || step.Column != nil && (object.Table == nil || step.Op != AddColumn && m.columnAt(object, step.Column.Name) < 0) {
 		return
-	}
-	if object.Table != nil && !m.altered[object] {
-		object.Table, m.altered[object] = new(*object.Table), true
-		object.Table.Columns = slices.Clone(object.Table.Columns)
 	}
 	table, wanted := object.Table, step.Object.Table
 	switch step.Op {

@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/schema/bind"
@@ -104,6 +105,8 @@ type staleness struct {
 	// pending counts the steps that an object still waits for.
 	pending map[id]int
 	manual  bool
+	// over lists the views that may be over what a step acts on, so that the rest need not be read.
+	over func() []*schema.Object
 }
 
 type mark struct {
@@ -114,11 +117,19 @@ type mark struct {
 // refreshStale ends each part of the plan with a refresh of the views over what it changed.
 func (b *refreshBuilder) refreshStale(plan *Plan) {
 	s := &staleness{refreshBuilder: b, pending: map[id]int{}, changed: map[id]mark{}, fresh: map[id]int{}}
+	var names []string
 	for _, step := range plan.Steps() {
 		if reshapes(step) {
 			s.pending[b.id(step.Object)]++
 		}
+		if step.Object != nil {
+			names = append(names, firstWord(step.Object.Name.Name))
+		}
 	}
+	s.over = sync.OnceValue(func() []*schema.Object {
+		views := keep(b.source.Modules(), func(o *schema.Object) bool { return oneQuery(o) || o.Synonym != nil })
+		return slices.SortedFunc(maps.Keys(reached(names, views, func(*schema.Object) bool { return true })), (*schema.Object).Compare)
+	})
 	plan.Live = s.follow(plan.Live, false)
 	plan.Held = s.follow(s.follow(plan.Held, false), true)
 }
@@ -151,7 +162,7 @@ func (s *staleness) follow(steps []*Step, manual bool) []*Step {
 		s.bound[s.source.Get(name)] = false
 	}
 	done := map[*schema.Object]bool{}
-	for _, view := range s.source.Sorted() {
+	for _, view := range s.over() {
 		kept = s.refreshAfterSources(view, done, kept)
 	}
 	return kept

@@ -39,6 +39,7 @@ func (p *Plan) Undo(result *diff.Result, options Options, guard func(Risk) (Guar
 	}
 	label := result.Target.Label
 	before := newModel(result.Before.Database, result.Casing).database(label + " before")
+	// The copy gives the two sides constraints of their own, which a plan tells apart by their addresses.
 	after := newModel(diff.WithRenames(before, renames, result.Casing), result.Casing)
 	u := &undo{map[id]*Step{}, map[emptied]bool{}}
 	old := &sides{Result: &diff.Result{Options: result.Options, Renamed: renames}}

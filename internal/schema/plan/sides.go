@@ -45,7 +45,7 @@ type side struct {
 
 func newSide(of diff.Side, result *diff.Result, scans bind.Scans) *side {
 	options := bind.Options{Casing: result.Casing, Databases: []string{result.Source.Settings.Database, result.Target.Settings.Database}, Scans: scans}
-	s := &side{bind.New(options, of.All(), of.Others...), of, map[*schema.Object]bool{}}
+	s := &side{of.Bind(options, of.Others...), of, map[*schema.Object]bool{}}
 	for _, object := range slices.Concat(of.Outside, of.OutsideExtras) {
 		s.outside[object] = true
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
-	"github.com/sqlparity/sqlparity/internal/schema/diff"
 )
 
 // State is the target's schema at one point of a script.
@@ -29,7 +28,7 @@ func (p *Plan) after(omitted func(*Step) bool) State {
 	steps, renames := replay(p.order, omitted)
 	m := newModel(p.base, p.casing)
 	if len(renames) > 0 {
-		m = newModel(diff.WithRenames(m.database(""), renames, p.casing), p.casing)
+		m = newModel(m.database(""), p.casing, renames...)
 	}
 	for _, step := range steps {
 		m.apply(step)

@@ -9,9 +9,10 @@ import (
 // signature starts the first line of every script. A checksum of the rest follows it.
 const signature = "-- sqlparity deployment script "
 
-func seal(body string) string {
-	sum := sha256.Sum256([]byte(body))
-	return fmt.Sprintf("%s%x\n%s", signature, sum[:8], body)
+func seal(body string) string { return firstLine(body) + "\n" + body }
+
+func firstLine(body string) string {
+	return fmt.Sprintf("%s%.8x", signature, sha256.Sum256([]byte(body)))
 }
 
 // Generated reports whether text started as a script of ours.
@@ -21,6 +22,6 @@ func Generated(text string) bool {
 
 // Untouched reports whether text is a script of ours that nobody has edited.
 func Untouched(text string) bool {
-	_, body, _ := strings.Cut(text, "\n")
-	return seal(body) == text
+	first, body, found := strings.Cut(text, "\n")
+	return found && strings.HasPrefix(first, signature) && first == firstLine(body)
 }

@@ -34,8 +34,7 @@ func (a *aim) draft(change *diff.Change) *schema.Object {
 		object := *change.Source
 		object.Constraints, object.Rivals = slices.Clone(object.Constraints), nil
 		if object.Table != nil {
-			object.Table = new(*object.Table)
-			object.Table.Columns = slices.Clone(object.Table.Columns)
+			object.Table = object.Table.Clone()
 		}
 		a.objects[id] = &object
 	}

@@ -28,6 +28,9 @@ func parseColumn(c *cursor, object *schema.Object) schema.Column {
 // parseColumnClause reads one clause. Each is known by its grammar, so that a
 // missing comma cannot hide the next column inside this one.
 func parseColumnClause(c *cursor, column *schema.Column, object *schema.Object) bool {
+	if c.peek().kind != tokWord {
+		return false
+	}
 	// A name on NULL or NOT NULL is accepted by the engine and then forgotten.
 	if after := c.peekAt(2); c.at("CONSTRAINT") && (after.is("NULL") || after.is("NOT")) {
 		c.i += 2

@@ -26,62 +26,50 @@ const (
 	Different
 )
 
-var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+// unixLines ends each line with LF.
+func unixLines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
 
 // CompareText says how close two module bodies are.
 func CompareText(a, b string) Likeness {
 	if a == b {
 		return Same
 	}
-	if plainlyDifferent(a, b, false) {
-		return Different
+	inA, inB, likeness := newCodeReader(a), newCodeReader(b), Same
+	for likeness < Different {
+		switch x, y := inA.next(), inB.next(); {
+		case x.kind != tokEnd && y.kind != tokEnd:
+			likeness = max(likeness, compareTokens(x, y))
+		case x.is(";"), y.is(";"):
+		case x.kind != y.kind:
+			return Different
+		case slices.Equal(inA.folded(), inB.folded()):
+			return likeness
+		default:
+			return max(likeness, Formatting)
+		}
 	}
-	codeA, commentsA := split(a)
-	codeB, commentsB := split(b)
-	if len(codeA) != len(codeB) {
-		return Different
-	}
-	likeness := Same
-	if !slices.Equal(commentsA, commentsB) {
-		likeness = Formatting
-	}
-	for i := range codeA {
-		likeness = max(likeness, compareTokens(codeA[i], codeB[i]))
-	}
-	return likeness
+	return Different
 }
 
 // SameButSecrets reports whether two texts are the same once their passwords and keys are taken out.
 func SameButSecrets(a, b string) bool {
-	return !plainlyDifferent(a, b, true) && CompareText(Redact(a), Redact(b)) <= SameButLineEndings
-}
-
-// plainlyDifferent finds most differences without keeping a token. With anyLiteral, those in strings and numbers do not count.
-func plainlyDifferent(a, b string, anyLiteral bool) bool {
-	next := func(l *lexer) token {
-		t := l.next()
-		for t.kind == tokComment {
-			t = l.next()
-		}
-		return t
-	}
-	inA, inB := lexer{src: a, midLine: true}, lexer{src: b, midLine: true}
-	for {
-		x, y := next(&inA), next(&inB)
-		if x.kind == tokEnd || y.kind == tokEnd {
+	// Only a string or a number can be a secret, which settles most pairs with no search for one.
+	inA, inB := newCodeReader(a), newCodeReader(b)
+	for x, y := inA.next(), inB.next(); x.kind != tokEnd && y.kind != tokEnd; x, y = inA.next(), inB.next() {
+		if x.kind != tokString && x.kind != tokNumber && compareTokens(x, y) == Different {
 			return false
 		}
-		if literal := x.kind == tokString || x.kind == tokNumber; (!anyLiteral || !literal) && compareTokens(x, y) == Different {
-			return true
-		}
 	}
+	return CompareText(Redact(a), Redact(b)) <= SameButLineEndings
 }
 
 func compareTokens(a, b token) Likeness {
 	switch {
 	case a.text == b.text:
 		return Same
-	case a.kind == tokString && lineEndings.Replace(a.text) == lineEndings.Replace(b.text):
+	case a.kind == tokString && unixLines(a.text) == unixLines(b.text):
 		return SameButLineEndings
 	case a.kind == tokString, !strings.EqualFold(a.text, b.text):
 		return Different
@@ -92,27 +80,41 @@ func compareTokens(a, b token) Likeness {
 	}
 }
 
-// comment is a comment's folded text, and how many code tokens precede it.
+// codeReader gives a text's code, and keeps only its comments.
+type codeReader struct {
+	lexer lexer
+	// read counts the tokens so far, and statement leaves out the semicolons at their end.
+	read, statement int
+	comments        []comment
+}
+
+// comment is a comment's text, and how many code tokens precede it.
 type comment struct {
 	after int
 	text  string
 }
 
-func split(body string) (code []token, comments []comment) {
-	for t := range tokens(body) {
-		if t.kind == tokComment {
-			comments = append(comments, comment{len(code), foldComment(t.text)})
-		} else {
-			code = push(code, t)
-		}
+func newCodeReader(text string) *codeReader {
+	return &codeReader{lexer: lexer{src: text, midLine: true}}
+}
+
+func (r *codeReader) next() token {
+	t := r.lexer.next()
+	for ; t.kind == tokComment; t = r.lexer.next() {
+		r.comments = append(r.comments, comment{r.read, t.text})
 	}
-	for len(code) > 0 && code[len(code)-1].is(";") {
-		code = code[:len(code)-1]
+	if r.read++; t.kind != tokEnd && t.text != ";" {
+		r.statement = r.read
 	}
-	for i := range comments {
-		comments[i].after = min(comments[i].after, len(code))
+	return t
+}
+
+// folded gives the comments of the whole text in the form in which they compare.
+func (r *codeReader) folded() []comment {
+	for i, c := range r.comments {
+		r.comments[i] = comment{min(c.after, r.statement), foldComment(c.text)}
 	}
-	return code, comments
+	return r.comments
 }
 
 func foldComment(text string) string { return strings.Join(strings.FieldsFunc(text, isSpace), " ") }
@@ -126,20 +128,21 @@ func Tidy(text string) string {
 	done := 0
 	for t := range tokens(text) {
 		if t.kind == tokString || t.kind == tokQuoted {
-			out.WriteString(lineEndings.Replace(text[done:t.pos]))
+			out.WriteString(unixLines(text[done:t.pos]))
 			out.WriteString(t.text)
 			done = t.end()
 		}
 	}
-	out.WriteString(lineEndings.Replace(text[done:]))
+	out.WriteString(unixLines(text[done:]))
 	return out.String()
 }
 
 // Lines splits text into lines, and gives each a key that is equal for lines
 // that differ only in whitespace between tokens.
 func Lines(text string) (lines, keys []string) {
-	text = lineEndings.Replace(text)
+	text = unixLines(text)
 	var folded strings.Builder
+	folded.Grow(len(text) + len(text)/8)
 	done := 0
 	for t := range tokens(text) {
 		folded.WriteString(strings.Repeat("\n", strings.Count(text[done:t.pos], "\n")))
@@ -169,7 +172,10 @@ func Digest(text string) string {
 		return ""
 	}
 	hash := sha256.New()
-	statement, _ := split(lineEndings.Replace(text))
+	statement := code(unixLines(text))
+	for len(statement) > 0 && statement[len(statement)-1].is(";") {
+		statement = statement[:len(statement)-1]
+	}
 	for _, t := range statement {
 		fmt.Fprintf(hash, "%q", t.text)
 	}
@@ -178,8 +184,8 @@ func Digest(text string) string {
 
 // CodeDigest is Digest without regard to the case of keywords.
 func CodeDigest(text string) string {
-	var plain []byte
-	for t := range tokens(lineEndings.Replace(text)) {
+	plain := make([]byte, 0, len(text)+len(text)/8)
+	for t := range tokens(unixLines(text)) {
 		if t.in(reserved) {
 			t.text = strings.ToUpper(t.text)
 		}

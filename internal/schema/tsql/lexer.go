@@ -46,8 +46,23 @@ func (l *lexer) next() token {
 	return token{kind: kind, pos: start, text: l.src[start:l.pos]}
 }
 
+// leftInBatch counts the tokens up to the next GO.
+func (l *lexer) leftInBatch() (n int) {
+	ahead := *l
+	for t := ahead.next(); t.kind != tokGo && t.kind != tokEnd; t = ahead.next() {
+		n++
+	}
+	return n
+}
+
 func (l *lexer) skipSpace() {
 	for l.pos < len(l.src) {
+		if c := l.src[l.pos]; c == ' ' {
+			l.pos++
+			continue
+		} else if c > ' ' && c < utf8.RuneSelf {
+			return
+		}
 		r, size := utf8.DecodeRuneInString(l.src[l.pos:])
 		if !isSpace(r) {
 			return
@@ -120,9 +135,11 @@ func numberLength(rest string) int {
 func wordLength(rest string) int {
 	n := 0
 	for n < len(rest) {
-		if c := rest[n] | ' '; 'a' <= c && c <= 'z' {
+		if c := rest[n]; 'a' <= c|' ' && c|' ' <= 'z' || isDigit(c) {
 			n++
 			continue
+		} else if c < '@' && c != '#' && c != '$' {
+			return n
 		}
 		r, size := utf8.DecodeRuneInString(rest[n:])
 		switch {

@@ -2,6 +2,7 @@ package tsql
 
 import (
 	"cmp"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -77,7 +78,11 @@ func (p *parser) script(readBatch func(*parser)) {
 				salvage(p, start, schema.Problem{At: p.locate(t.pos), Reason: tooDeep})
 				return
 			}
-			toks = push(toks, t)
+			if len(toks) == cap(toks) {
+				// Counting costs less than copying a long module's tokens as they grow.
+				toks = slices.Grow(toks, 1+l.leftInBatch())
+			}
+			toks = append(toks, t)
 		}
 	}
 }

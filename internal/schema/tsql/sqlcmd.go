@@ -20,11 +20,26 @@ const (
 )
 
 var (
-	anyCommand = regexp.MustCompile(`(?i)^[ \t]*(?:` + goCommand + `|` + colonCommand + `|` + bareCommand + `)`)
+	anyCommand = regexp.MustCompile(`(?i)^(?:` + goCommand + `|` + colonCommand + `|` + bareCommand + `)`)
 	// These are for the inside of strings and comments, which not every client tells from code.
-	commandInside = regexp.MustCompile(`(?i)[\r\n][ \t]*(?:` + colonCommand + `)`)
-	goInside      = regexp.MustCompile(`(?i)[\r\n][ \t]*` + goCommand)
+	lineOfColon, lineOfGo = regexp.MustCompile(`(?i)^(?:` + colonCommand + `)`), regexp.MustCompile(`(?i)^` + goCommand)
 )
+
+// startsWith reports whether a line starts with a command. Most lines are ruled out by their first letter.
+func startsWith(command *regexp.Regexp, line string) bool {
+	line = strings.TrimLeft(line, " \t")
+	return line != "" && strings.IndexByte(":!gGeEqQrRoO", line[0]) >= 0 && command.MatchString(line)
+}
+
+// hasLine reports whether any line but the first starts with a command.
+func hasLine(command *regexp.Regexp, text string) bool {
+	for i := range len(text) {
+		if (text[i] == '\n' || text[i] == '\r') && startsWith(command, text[i+1:]) {
+			return true
+		}
+	}
+	return false
+}
 
 // IsVariable tells a $(NAME) that sqlcmd is meant to fill from one that is text.
 type IsVariable func(use string) bool
@@ -100,13 +115,13 @@ func misread(sql string, isVariable IsVariable) bool {
 	done, module := 0, definesModule(sql)
 	for t := range tokens(sql) {
 		switch starts := strings.Contains(sql[done:t.pos], "\n"); {
-		case starts && anyCommand.MatchString(sql[t.pos:]), strings.ContainsAny(t.text, "\r\n") &&
-			(t.kind == tokQuoted || commandInside.MatchString(t.text) || !module && goInside.MatchString(t.text)):
+		case starts && startsWith(anyCommand, sql[t.pos:]), strings.ContainsAny(t.text, "\r\n") &&
+			(t.kind == tokQuoted || hasLine(lineOfColon, t.text) || !module && hasLine(lineOfGo, t.text)):
 			return true
 		case t.kind == tokComment && strings.HasPrefix(t.text, "/*"):
 			// The Go sqlcmd ends a nested comment at its first */, and reads the rest as code.
 			_, rest, _ := strings.Cut(t.text[2:], "*/")
-			if strings.ContainsAny(rest, `'"[`) || slices.ContainsFunc(strings.Split(rest, "\n")[1:], anyCommand.MatchString) {
+			if strings.ContainsAny(rest, `'"[`) || slices.ContainsFunc(strings.Split(rest, "\n")[1:], func(line string) bool { return startsWith(anyCommand, line) }) {
 				return true
 			}
 		}
@@ -139,7 +154,7 @@ func SplitString(text string, isVariable IsVariable) string {
 	for i := range len(text) {
 		c, rest := text[i], text[i+1:]
 		// sqlcmd also takes the CR off the end of a line.
-		if falseVariable(text[i:], isVariable) || (c == '\n' || c == '\r') && anyCommand.MatchString(rest) || c == '\r' && strings.HasPrefix(rest, "\n") {
+		if falseVariable(text[i:], isVariable) || (c == '\n' || c == '\r') && startsWith(anyCommand, rest) || c == '\r' && strings.HasPrefix(rest, "\n") {
 			pieces, done = append(pieces, QuoteString(text[done:i+1])), i+1
 		}
 	}

@@ -35,7 +35,12 @@ var joiningWords = words("AND BETWEEN IN LIKE NOT OR")
 
 // Native reports whether a module is natively compiled.
 func Native(body string) bool {
-	return slices.ContainsFunc(code(body), func(t token) bool { return t.is("NATIVE_COMPILATION") })
+	for t := range tokens(body) {
+		if t.is("NATIVE_COMPILATION") {
+			return true
+		}
+	}
+	return false
 }
 
 // Constant reports whether an expression is a number or a string.

@@ -58,8 +58,9 @@ var spelledOutTypes = []struct {
 
 // parseType reads a type and spells it as the catalog would.
 func parseType(c *cursor) schema.Type {
+	first := c.peek()
 	for _, spelled := range spelledOutTypes {
-		if c.accept(spelled.phrase...) {
+		if first.is(spelled.phrase[0]) && c.accept(spelled.phrase...) {
 			return parseSize(c, spelled.name)
 		}
 	}

@@ -130,9 +130,12 @@ func Unmodelled(object *schema.Object) []schema.Clause {
 	if object.Table == nil {
 		return list
 	}
-	for _, column := range object.Table.Columns {
-		// CONTENT is the default, which exports spell out.
-		add(schema.XMLSchemas, column.Name, slices.DeleteFunc(code(column.Type.XMLSchema), func(t token) bool { return t.is("CONTENT") }))
+	for i := range object.Table.Columns {
+		column := &object.Table.Columns[i]
+		if text := column.Type.XMLSchema; text != "" {
+			// CONTENT is the default, which exports spell out.
+			add(schema.XMLSchemas, column.Name, slices.DeleteFunc(code(text), func(t token) bool { return t.is("CONTENT") }))
+		}
 		for _, attribute := range column.Unmodelled {
 			add(schema.SpecialColumns, column.Name, code(attribute.Text))
 		}

@@ -4,6 +4,7 @@ import "github.com/sqlparity/sqlparity/internal/schema"
 
 // Uses is what a piece of T-SQL names.
 type Uses struct {
+	// References has each once.
 	References []Reference
 	// Identifiers holds every name in the text, folded. Any of them may be a column.
 	Identifiers map[string]bool
@@ -49,17 +50,37 @@ func FindUses(text string, casing schema.Casing) Uses {
 }
 
 func scanUses(text string, casing schema.Casing) *usesScanner {
+	buffer, _ := tokenBuffers.Get().(*[bufferedTokens]token)
+	defer tokenBuffers.Put(buffer)
 	s := &usesScanner{
-		cursor: cursor{toks: code(text)},
+		cursor: cursor{toks: buffer[:0]},
+		seen:   map[Reference]bool{},
 		casing: casing,
 		inFrom: []bool{false},
 		ctes:   map[string]bool{},
 		uses:   Uses{Identifiers: map[string]bool{}},
 	}
+	for t := range tokens(text) {
+		// No rule looks ahead to the next statement, so a long text is read a part at a time.
+		if len(s.toks) > bufferedTokens/2 && t.in(statementStarts) && !s.toks[len(s.toks)-1].is(".") {
+			s.readAll()
+		}
+		if t.kind != tokComment {
+			s.toks = push(s.toks, t)
+		}
+	}
+	s.readAll()
+	return s
+}
+
+// readAll keeps only the tokens that a rule may look back at.
+func (s *usesScanner) readAll() {
+	const lookBack = 4
 	for !s.done() {
 		s.step()
 	}
-	return s
+	s.toks = append(s.toks[:0], s.toks[max(0, s.i-lookBack):]...)
+	s.i = len(s.toks)
 }
 
 type usesScanner struct {
@@ -70,6 +91,7 @@ type usesScanner struct {
 	// wantsObject is set when the next name stands where an object does.
 	wantsObject bool
 	ctes        map[string]bool
+	seen        map[Reference]bool
 	uses        Uses
 	databases   []span
 }
@@ -144,5 +166,7 @@ func (s *usesScanner) name() {
 	}
 	reference := ReferenceTo(parts)
 	reference.AllColumns = (before.is("INSERT") || before.is("INTO") && twoBefore.is("INSERT")) && !s.at("(")
-	s.uses.References = append(s.uses.References, reference)
+	if !s.seen[reference] {
+		s.seen[reference], s.uses.References = true, append(s.uses.References, reference)
+	}
 }

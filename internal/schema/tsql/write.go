@@ -16,7 +16,12 @@ func QuoteName(name string) string { return "[" + strings.ReplaceAll(name, "]", 
 var stringEscapes = strings.NewReplacer("'", "''", "\\\n", "\\\\\n\n", "\\\r\n", "\\\\\r\n\r\n")
 
 // QuoteString writes text as a Unicode string literal.
-func QuoteString(text string) string { return "N'" + stringEscapes.Replace(text) + "'" }
+func QuoteString(text string) string {
+	if !strings.Contains(text, `\`) {
+		return "N'" + strings.ReplaceAll(text, "'", "''") + "'"
+	}
+	return "N'" + stringEscapes.Replace(text) + "'"
+}
 
 // OneLine turns all that could end a line comment into spaces.
 func OneLine(text string) string {

@@ -70,7 +70,7 @@ func (f *findings) platform() {
 func (f *findings) columns() {
 	columns := f.object.Table.Columns
 	// The reader refuses a name that is repeated letter for letter.
-	repeats := f.Casing == schema.IgnoreCase && f.db.FromFiles && f.Shape(f.object).Distinct() < len(columns)
+	repeats := f.Casing == schema.IgnoreCase && f.db.FromFiles && f.object.Table.HasCaseTwins()
 	for i, column := range columns {
 		f.at.Line = cmp.Or(column.Line, f.object.At.Line)
 		if repeats && slices.ContainsFunc(columns[:i], func(c schema.Column) bool { return f.Casing.Same(c.Name, column.Name) }) {

@@ -133,6 +133,9 @@ func (a *assembly) effects(scripts []script) {
 	}
 }
 
+// tableEffects change an object's Table, which another side may share.
+var tableEffects = []tsql.Action{tsql.SetMask, tsql.SetCompression, tsql.SetPeriod, tsql.SetVersioning}
+
 // effect reports whether the statement was applied.
 func (a *assembly) effect(alteration tsql.Alteration) bool {
 	effect, objects := alteration.Effect, a.resolve(alteration.Of, alteration.At)
@@ -145,6 +148,10 @@ func (a *assembly) effect(alteration tsql.Alteration) bool {
 	}
 	all := true
 	for _, object := range objects {
+		if object.Table != nil && !a.ownTables[object.Table] && slices.Contains(tableEffects, effect.Does) {
+			object.Table = object.Table.Clone()
+			a.ownTables[object.Table] = true
+		}
 		if a.apply(object, alteration) {
 			continue
 		}

@@ -3,6 +3,7 @@ package folder
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/schema/feature"
@@ -20,14 +21,16 @@ type assembly struct {
 	spellings map[schema.Name]schema.Name
 	// addedAt has where each constraint was added, if by a statement of its own.
 	addedAt map[constraintOf]schema.Position
+	// ownTables are those that no other side shares.
+	ownTables map[*schema.Table]bool
 	// These are by folded name.
 	extrasNamed, triggersOn map[schema.Name][]*schema.Object
 }
 
 func assemble(db *schema.Database, scripts []script) {
 	a := assembly{db: db, definitions: make(map[schema.Name][]tsql.Definition, len(scripts)), spellings: make(map[schema.Name]schema.Name, len(scripts))}
-	a.addedAt = map[constraintOf]schema.Position{}
-	defined := definedNames(scripts)
+	a.addedAt, a.ownTables = map[constraintOf]schema.Position{}, map[*schema.Table]bool{}
+	defined := sync.OnceValue(func() map[schema.Name]bool { return definedNames(scripts) })
 	for _, s := range scripts {
 		for _, remark := range s.Remarks {
 			db.AddNote("", "at %s.", remark)
@@ -44,7 +47,7 @@ func assemble(db *schema.Database, scripts []script) {
 			a.recordUnreadPart(part, schema.Position{File: s.path})
 		}
 		for _, definition := range s.Definitions {
-			if definition.Verb != tsql.Stub || !defined[schema.IgnoreCase.Key(definition.Object.Name)] {
+			if definition.Verb != tsql.Stub || !defined()[schema.IgnoreCase.Key(definition.Object.Name)] {
 				a.define(definition)
 			}
 		}
@@ -129,10 +132,16 @@ func applyAliases(object *schema.Object, aliases map[schema.Name]schema.Nullabil
 	if object.Table == nil {
 		return
 	}
-	for i := range object.Table.Columns {
-		if column := &object.Table.Columns[i]; column.Nullability == schema.NullUnknown {
-			column.Nullability = aliases[schema.IgnoreCase.Key(column.Type.Object())]
+	shared := object.Table
+	for i := range shared.Columns {
+		column := &shared.Columns[i]
+		if column.Nullability != schema.NullUnknown || column.Type == (schema.Type{}) {
+			continue
 		}
+		if object.Table == shared {
+			object.Table = shared.Clone()
+		}
+		object.Table.Columns[i].Nullability = aliases[schema.IgnoreCase.Key(column.Type.Object())]
 	}
 }
 

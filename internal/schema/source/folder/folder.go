@@ -43,6 +43,8 @@ type Folder struct {
 	Encoding charset.Encoding
 	// Replay, if set, is offered the scripts first.
 	Replay Replayer
+	// Shared, if set, is the same for the other sides.
+	Shared *Shared
 
 	// prefix is the way here from the side's own folder, for a project that another refers to.
 	prefix string
@@ -174,7 +176,7 @@ func (f Folder) readScript(path string, optionsOff []string) script {
 	case problem != nil:
 		read.File = tsql.Salvage(text, *problem)
 	default:
-		read.File = tsql.Parse(f.shown(path), tsql.FillVariables(text, f.Variables), optionsOff...)
+		read.File = f.Shared.parse(f.shown(path), tsql.FillVariables(text, f.Variables), optionsOff)
 	}
 	return read
 }

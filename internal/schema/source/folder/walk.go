@@ -108,8 +108,8 @@ func (w *walker) entry(rel string, mode fs.FileMode, owner *project, isOutput bo
 	default:
 		if why := excluded(rel, owner); why != included {
 			w.ignored[why] = append(w.ignored[why], rel)
-		} else {
-			w.files, w.optionsOff[rel] = append(w.files, rel), owner.optionsOff(rel)
+		} else if w.files = append(w.files, rel); owner != nil {
+			w.optionsOff[rel] = owner.optionsOff(rel)
 		}
 	}
 }

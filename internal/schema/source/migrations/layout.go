@@ -129,12 +129,13 @@ func recognised(files []string) bool {
 	var flyway, dates int
 	var numbers []int
 	hasVersion := false
-	for _, file := range files {
+	for i, file := range files {
 		switch name := path.Base(file); {
 		case !strings.ContainsAny(name, "0123456789") && !strings.HasPrefix(name, "R__") && !strings.HasPrefix(name, "after") && !strings.HasPrefix(name, "before"):
 		case versioned.MatchString(name), repeatable.MatchString(name), callback.MatchString(name):
 			flyway++
 			hasVersion = hasVersion || isFlyway(name)
+		case dates < i && len(numbers) < i: // Dates and numbers count only if every file has one.
 		case dated.MatchString(name) && plainPrefix(dated.FindStringSubmatch(name)[1]):
 			dates++
 		case path.Dir(file) == path.Dir(files[0]):
