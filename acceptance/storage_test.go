@@ -36,10 +36,7 @@ func newLake(t *testing.T, bucket *storagetest.Bucket, scheme string) *lake {
 	return l
 }
 
-func inEachLake(t *testing.T, test func(*testing.T, *lake)) {
-	t.Run("s3", func(t *testing.T) { test(t, newLake(t, storagetest.MinIO(t), "s3")) })
-	t.Run("az", func(t *testing.T) { test(t, newLake(t, storagetest.Azurite(t), "az")) })
-}
+var lakes = map[string]func(testing.TB) *storagetest.Bucket{"s3": storagetest.MinIO, "az": storagetest.Azurite}
 
 // expect runs a command line in which ~ is the bucket. Nothing may be left of what it fetched, and no secret printed.
 func (l *lake) expect(t *testing.T, code int, line string, parts ...string) {
@@ -66,31 +63,34 @@ func (l *lake) expectNothingLeft(t *testing.T) {
 
 func TestStorageHoldsFilesFoldersAndTables(t *testing.T) {
 	const local, same = "../examples/data/prod/orders.csv", "are identical: 39 rows"
-	inEachLake(t, func(t *testing.T, l *lake) {
-		l.Copy(t, "", os.DirFS("../examples/lakehouse"))
-		l.Put(t, "odd[1]/é+&%2F#.csv", fileText(t, local))
-		l.Put(t, "bare", fileText(t, local))
-		l.Put(t, "empty.csv", "")
-		l.Put(t, "Files/orders/_SUCCESS", "")
-		l.Put(t, "Files/orders/Status=placed/", "")
+	for scheme, open := range lakes {
+		t.Run(scheme, func(t *testing.T) {
+			l := newLake(t, open(t), scheme)
+			l.Copy(t, "", os.DirFS("../examples/lakehouse"))
+			l.Put(t, "odd[1]/é+&%2F#.csv", fileText(t, local))
+			l.Put(t, "bare", fileText(t, local))
+			l.Put(t, "empty.csv", "")
+			l.Put(t, "Files/orders/_SUCCESS", "")
+			l.Put(t, "Files/orders/Status=placed/", "")
 
-		for _, side := range []string{"odd[1]/é+&%2F#.csv", "odd[1]", "bare", "Files/orders", "Files/orders/", "Files/orders/*/*.csv"} {
-			l.expect(t, 0, "table-diff ~/"+side+" "+local+" --on OrderId", same)
-		}
-		l.expect(t, 0, "table-diff ~/Tables/orders ~/Tables/orders --source-as-of -1 --on OrderId", "orders@v0 and orders@v1 differ in 6 rows")
-		l.expect(t, 0, "table-diff ~/Tables/orders ../examples/lakehouse/Tables/orders --on OrderId --json --fail-on-diff", "://NAME/Tables/orders")
-		l.expect(t, 0, "table-diff ~/Tables/orders ~/bare --on OrderId --explain", "SELECT")
-		l.expect(t, 0, "data-diff ~/Tables ~/Tables --source-as-of 2026-03-30T12:00Z --jobs 2", "Tables@2026-03-30T12:00Z and Tables differ in 1 of 2 tables")
-		l.expect(t, 0, "doctor ~/Tables", "can be listed")
+			for _, side := range []string{"odd[1]/é+&%2F#.csv", "odd[1]", "bare", "Files/orders", "Files/orders/", "Files/orders/*/*.csv"} {
+				l.expect(t, 0, "table-diff ~/"+side+" "+local+" --on OrderId", same)
+			}
+			l.expect(t, 0, "table-diff ~/Tables/orders ~/Tables/orders --source-as-of -1 --on OrderId", "orders@v0 and orders@v1 differ in 6 rows")
+			l.expect(t, 0, "table-diff ~/Tables/orders ../examples/lakehouse/Tables/orders --on OrderId --json --fail-on-diff", "://NAME/Tables/orders")
+			l.expect(t, 0, "table-diff ~/Tables/orders ~/bare --on OrderId --explain", "SELECT")
+			l.expect(t, 0, "data-diff ~/Tables ~/Tables --source-as-of 2026-03-30T12:00Z --jobs 2", "Tables@2026-03-30T12:00Z and Tables differ in 1 of 2 tables")
+			l.expect(t, 0, "doctor ~/Tables", "can be listed")
 
-		l.expect(t, 1, "table-diff ~/absent.csv "+local, "there is no file in or at", "NAME/absent.csv")
-		l.expect(t, 1, "table-diff ~/Files/*.parquet "+local, "no file matches", "NAME/Files/*.parquet")
-		l.expect(t, 1, "table-diff ~/empty.csv "+local, "NAME/empty.csv")
-		l.expect(t, 1, "table-diff ~x/a.csv "+local, "there is no such")
-		l.expect(t, 1, "table-diff ~/Tables/orders/*.parquet "+local, "lies in a Delta table")
-		l.expect(t, 1, "data-diff ~/bare ~/Tables", "one data file")
-		l.expect(t, 1, "table-diff a b --db ~/shop.duckdb", "no database is opened")
-	})
+			l.expect(t, 1, "table-diff ~/absent.csv "+local, "there is no file in or at", "NAME/absent.csv")
+			l.expect(t, 1, "table-diff ~/Files/*.parquet "+local, "no file matches", "NAME/Files/*.parquet")
+			l.expect(t, 1, "table-diff ~/empty.csv "+local, "NAME/empty.csv")
+			l.expect(t, 1, "table-diff ~x/a.csv "+local, "there is no such")
+			l.expect(t, 1, "table-diff ~/Tables/orders/*.parquet "+local, "lies in a Delta table")
+			l.expect(t, 1, "data-diff ~/bare ~/Tables", "one data file")
+			l.expect(t, 1, "table-diff a b --db ~/shop.duckdb", "no database is opened")
+		})
+	}
 }
 
 func TestStorageHoldsEveryFormatAndDeltaFeature(t *testing.T) {
@@ -109,10 +109,13 @@ func TestStorageHoldsEveryFormatAndDeltaFeature(t *testing.T) {
 	for _, format := range []string{"tsv", "jsonl", "parquet", "xlsx"} {
 		printed(t, "table-diff", "../examples/data/dev/orders.csv", "../examples/data/prod/orders.csv", "--on", "OrderId", "--export", filepath.Join(dir, "as_"+format+"."+format))
 	}
-	inEachLake(t, func(t *testing.T, l *lake) {
-		l.Copy(t, "", os.DirFS(dir))
-		l.expect(t, 0, "data-diff ~ "+dir+" --fail-on-diff", "identical: 7 tables")
-	})
+	for scheme, open := range lakes {
+		t.Run(scheme, func(t *testing.T) {
+			l := newLake(t, open(t), scheme)
+			l.Copy(t, "", os.DirFS(dir))
+			l.expect(t, 0, "data-diff ~ "+dir+" --fail-on-diff", "identical: 7 tables")
+		})
+	}
 }
 
 func TestStorageFetchesWhatIsNeededOnce(t *testing.T) {
@@ -141,46 +144,49 @@ func TestStorageFetchesWhatIsNeededOnce(t *testing.T) {
 }
 
 func TestStorageThatChangesOrFailsGivesNoResult(t *testing.T) {
-	inEachLake(t, func(t *testing.T, l *lake) {
-		l.Put(t, "t/part-0.csv", "id\n1\n")
-		l.Put(t, "t/part-1.csv", "id\n2\n")
-		var during func()
-		l.Intercept = func(_ http.ResponseWriter, r *http.Request) bool {
-			if strings.HasSuffix(r.URL.Path, "part-1.csv") {
-				during()
-			}
-			return false
-		}
-		during = func() { l.Put(t, "t/part-1.csv", "id\n3\n") }
-		l.expect(t, 1, "table-diff ~/t ~/t", "part-1.csv changed while it was fetched")
-
-		ctx, interrupt := context.WithCancel(t.Context())
-		during = func() {
-			copies, _ := filepath.Glob(filepath.Join(l.temporary, "*", "*.csv"))
-			for _, path := range append(copies, filepath.Dir(copies[0])) {
-				if info, _ := os.Stat(path); info.Mode().Perm()&0o077 != 0 {
-					t.Errorf("others may read %s", path)
+	for scheme, open := range lakes {
+		t.Run(scheme, func(t *testing.T) {
+			l := newLake(t, open(t), scheme)
+			l.Put(t, "t/part-0.csv", "id\n1\n")
+			l.Put(t, "t/part-1.csv", "id\n2\n")
+			var during func()
+			l.Intercept = func(_ http.ResponseWriter, r *http.Request) bool {
+				if strings.HasSuffix(r.URL.Path, "part-1.csv") {
+					during()
 				}
+				return false
 			}
-			interrupt()
-		}
-		var stderr strings.Builder
-		cli.Run(ctx, []string{"table-diff", l.root + "/t", l.root + "/t"}, io.Discard, &stderr)
-		expectContains(t, stderr.String(), "cancelled")
-		l.expectNothingLeft(t)
+			during = func() { l.Put(t, "t/part-1.csv", "id\n3\n") }
+			l.expect(t, 1, "table-diff ~/t ~/t", "part-1.csv changed while it was fetched")
 
-		// Without this answer, it is not known whether the files lie in a Delta table.
-		l.Copy(t, "", os.DirFS("../examples/lakehouse/Tables/customers"))
-		l.Intercept = func(w http.ResponseWriter, r *http.Request) bool {
-			if r.URL.Query().Get("prefix") == "_delta_log/" {
-				fmt.Fprint(w, "<html/>")
-				return true
+			ctx, interrupt := context.WithCancel(t.Context())
+			during = func() {
+				copies, _ := filepath.Glob(filepath.Join(l.temporary, "*", "*.csv"))
+				for _, path := range append(copies, filepath.Dir(copies[0])) {
+					if info, _ := os.Stat(path); info.Mode().Perm()&0o077 != 0 {
+						t.Errorf("others may read %s", path)
+					}
+				}
+				interrupt()
 			}
-			return false
-		}
-		l.Put(t, "p=1/a.parquet", "PAR1")
-		l.expect(t, 1, "table-diff ~/p=1 ~/p=1", "not that of object storage")
-	})
+			var stderr strings.Builder
+			cli.Run(ctx, []string{"table-diff", l.root + "/t", l.root + "/t"}, io.Discard, &stderr)
+			expectContains(t, stderr.String(), "cancelled")
+			l.expectNothingLeft(t)
+
+			// Without this answer, it is not known whether the files lie in a Delta table.
+			l.Copy(t, "", os.DirFS("../examples/lakehouse/Tables/customers"))
+			l.Intercept = func(w http.ResponseWriter, r *http.Request) bool {
+				if r.URL.Query().Get("prefix") == "_delta_log/" {
+					fmt.Fprint(w, "<html/>")
+					return true
+				}
+				return false
+			}
+			l.Put(t, "p=1/a.parquet", "PAR1")
+			l.expect(t, 1, "table-diff ~/p=1 ~/p=1", "not that of object storage")
+		})
+	}
 }
 
 func TestStorageTakesAWSCredentials(t *testing.T) {

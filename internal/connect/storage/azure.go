@@ -64,7 +64,7 @@ func openBlobs(ctx context.Context, at *origin, options Options) (api, error) {
 func (b *blobAPI) Do(request *policy.Request) (*http.Response, error) {
 	raw := request.Raw()
 	// The library's own version is newer than emulators know, and it escapes the slashes of a key.
-	raw.Header["x-ms-version"] = []string{"2023-11-03"} //nolint:staticcheck // The library spells it so.
+	raw.Header["x-ms-version"] = []string{"2023-11-03"}
 	raw.URL.RawPath = strings.ReplaceAll(raw.URL.RawPath, "%2F", "/")
 	if b.usesToken() {
 		token, err := b.tokens.Get(raw.Context(), b.token)

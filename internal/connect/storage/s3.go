@@ -147,7 +147,7 @@ func (s *s3API) list(ctx context.Context, prefix, marker string) (objects []Obje
 	if err != nil {
 		return nil, "", err
 	}
-	defer discard(response.Body)
+	defer response.Body.Close()
 	var page struct {
 		XMLName                             xml.Name `xml:"ListBucketResult"`
 		IsTruncated                         bool

@@ -103,7 +103,7 @@ func MinIO(tb testing.TB) *Bucket {
 type olderVersion struct{}
 
 func (olderVersion) Do(request *policy.Request) (*http.Response, error) {
-	request.Raw().Header["x-ms-version"] = []string{"2023-11-03"} //nolint:staticcheck // The library spells it so.
+	request.Raw().Header["x-ms-version"] = []string{"2023-11-03"}
 	return request.Next()
 }
 
