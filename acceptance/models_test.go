@@ -188,6 +188,9 @@ func TestDbtWithRulesAndFilters(t *testing.T) {
 	compare(0, "--exclude", "*", "--rule", "amount=round:2", "--where", "id > 2", "--fail-on-diff")
 	expectContains(t, compare(1, "--table", "raw_orders").printed, "none of the models to compare")
 
+	compare(0, "--write-config", dir+"/written.yaml")
+	expectContains(t, compare(0, "-s", "orders", "--config", dir+"/written.yaml").printed, `"key_origin":"given"`)
+
 	// The summary names a cause only where it begins.
 	inDuckDB(t, dir+"/cafe.duckdb", `CREATE OR REPLACE TABLE dev.stg_orders AS SELECT * REPLACE (amount * 100 AS amount) FROM prod.stg_orders;
 		UPDATE dev.orders d SET amount = p.amount * 100 FROM prod.orders p WHERE p.id = d.id`)

@@ -89,7 +89,7 @@ func (f *dataDiffFlags) registerProject(c *console, cmd *cobra.Command, useless 
 	flags.StringArrayVar(&f.request.Project.Exclude, "exclude", nil, "leave out the models that match `SELECTOR` (repeatable)")
 	f.perSide(flags)("db", "read the models from this `DB`, and not from the project's own", func(s *sqlparity.TableSide) *string { return &s.Database })
 	f.register(all)
-	useless = slices.Concat(useless, []string{"map-schema", "views"}, flagsUnder(readingFiles))
+	useless = slices.Concat(useless, []string{"map-schema", "views", "repair", "destructive"}, flagsUnder(readingFiles))
 	all.VisitAll(func(flag *pflag.Flag) {
 		if !slices.Contains(useless, generalName(flag.Name)) {
 			flags.AddFlag(flag)

@@ -74,6 +74,10 @@ func ExportKept(ctx context.Context, session *workspace.Session, kept *browse.Ke
 
 // Table returns the comparison of one of the tables, by the name that its outcome has.
 func (d *DataComparison) Table(ctx context.Context, session *workspace.Session, name string) (*Comparison, error) {
+	// Alone, a model would lose its keys, and what is known against its build.
+	if d.models != nil {
+		return nil, fault.New(fault.Usage, "a project's model is not compared as a lone table; choose it with %s", option.Select)
+	}
 	for i, pair := range d.pairs {
 		if d.result.Tables[i].Name() == name && !pair.oneSided() {
 			return d.comparisonOf(ctx, session, pair)

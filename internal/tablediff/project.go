@@ -19,6 +19,9 @@ type models map[*workspace.Table]*project.Model
 
 // listModels makes a table of each model, under the model's name, so that the patterns and sqlparity.yaml go by that.
 func (d *DataComparison) listModels(ctx context.Context, session *workspace.Session) error {
+	if d.request.Repair.Path != "" {
+		return fault.New(fault.Usage, "a model's next build would undo a repair; build it again instead")
+	}
 	changes, err := project.NewResolver(session).Changes(ctx, d.request.Project, [2]workspace.TableSide{d.request.Source, d.request.Target})
 	if err != nil {
 		return err

@@ -90,7 +90,7 @@ func ReadConnection(name string, s Settings, dir string) (Connection, error) {
 // elsewhere matches a path that an extension opens, such as md:shop, and :memory:.
 var elsewhere = regexp.MustCompile(`^(\w\w+)?:`)
 
-func readDuckDB(c *Connection, s Settings, dir string) error {
+func readDuckDB(c *Connection, s Settings, dir string) error { //nolint:unparam // All readers have one type.
 	c.Files, c.Schema = map[string]string{}, cmp.Or(c.Schema, duckdb.MainSchema)
 	add := func(name, path, kind string) string {
 		if path == "" || elsewhere.MatchString(path) || fault.LooksLikeConnection(path) || kind != "" && !strings.EqualFold(kind, "duckdb") {
