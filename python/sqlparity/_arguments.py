@@ -87,11 +87,8 @@ def texts(name: str, value: object) -> list[str]:
 def one(name: str, value: object) -> str:
     if isinstance(value, os.PathLike):
         return str(os.fspath(value))
-    if (
-        (isinstance(value, Iterable)
-        and not isinstance(value, str))
-        or (type(value).__str__ is object.__str__
-        and not isinstance(value, int | float))
+    if (isinstance(value, Iterable) and not isinstance(value, str)) or (
+        type(value).__str__ is object.__str__ and not isinstance(value, int | float)
     ):
         raise Error("usage", f"{name} takes one text, number or path, not a {type(value).__name__}")
     return str(value)

@@ -57,7 +57,15 @@ SPARK_TABLES: dict[str, list[str]] = {
         "INSERT INTO {t} VALUES (1, 0.1, DATE'1999-12-31', 1.25, 7, struct(1), array(1, NULL))",
         *(
             "ALTER TABLE {t} ALTER COLUMN " + change
-            for change in ["id TYPE LONG", "f TYPE DOUBLE", "d TYPE TIMESTAMP_NTZ", "x TYPE DECIMAL(22, 4)", "b TYPE DECIMAL(12, 1)", "s.a TYPE INT", "l.element TYPE LONG"]
+            for change in [
+                "id TYPE LONG",
+                "f TYPE DOUBLE",
+                "d TYPE TIMESTAMP_NTZ",
+                "x TYPE DECIMAL(22, 4)",
+                "b TYPE DECIMAL(12, 1)",
+                "s.a TYPE INT",
+                "l.element TYPE LONG",
+            ]
         ),
         "INSERT INTO {t} VALUES (5000000000, 0.1, TIMESTAMP_NTZ'2024-01-01 10:00:00.000001', 1.2345, 0.5, struct(70000), array(5000000000))",
     ],
@@ -136,7 +144,9 @@ def write_with_spark(root: Path) -> None:
             save(spark, f"SELECT * FROM {table} VERSION AS OF {version}", expected(root, name, version))
         for version in range(versions[0]):
             (log / f"{version:020}.json").unlink()
-    rows = spark.sql("SELECT * FROM VALUES (1L, 'a b/c', DATE'2024-02-29', 7, 'x,\"y\"'), (2L, NULL, DATE'2024-03-01', 7, NULL), (3L, 'é', NULL, 10, 'z') AS t (id, s, d, i, note)")
+    rows = spark.sql(
+        "SELECT * FROM VALUES (1L, 'a b/c', DATE'2024-02-29', 7, 'x,\"y\"'), (2L, NULL, DATE'2024-03-01', 7, NULL), (3L, 'é', NULL, 10, 'z') AS t (id, s, d, i, note)"
+    )
     rows.createTempView("rows")
     for form in ["parquet", "csv", "json"]:
         rows.write.partitionBy("s", "d", "i").option("header", True).format(form).save(str(root / "tables" / f"spark_{form}"))
@@ -149,8 +159,21 @@ def write_with_delta_rs(root: Path) -> None:
     moment = datetime.datetime(2024, 3, 1, 10, 0, 0, 123456)
 
     def rows(ids: list[int], region: str | None, **more: list[str]) -> pa.Table:
-        same = {"ntz": moment, "ts": moment.replace(tzinfo=datetime.UTC), "price": decimal.Decimal("12.50"), "tags": ["a", None], "raw": b"\x00\xff"}
-        return pa.table({"id": ids, "region": pa.array([region] * len(ids), pa.string()), **{name: [value] * len(ids) for name, value in same.items()}, **more})
+        same = {
+            "ntz": moment,
+            "ts": moment.replace(tzinfo=datetime.UTC),
+            "price": decimal.Decimal("12.50"),
+            "tags": ["a", None],
+            "raw": b"\x00\xff",
+        }
+        return pa.table(
+            {
+                "id": ids,
+                "region": pa.array([region] * len(ids), pa.string()),
+                **{name: [value] * len(ids) for name, value in same.items()},
+                **more,
+            }
+        )
 
     write_deltalake(path, rows([1, 2, 3], "north east/1%"), partition_by=["region"])
     write_deltalake(path, rows([4, 5], None), mode="append")
@@ -165,7 +188,10 @@ def write_with_delta_rs(root: Path) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(Path(__file__).with_name("tables.zip"), "w", zipfile.ZIP_DEFLATED) as archive:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        zipfile.ZipFile(Path(__file__).with_name("tables.zip"), "w", zipfile.ZIP_DEFLATED) as archive,
+    ):
         root = Path(folder)
         write_with_delta_rs(root)
         write_with_spark(root)

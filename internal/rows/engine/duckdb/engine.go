@@ -83,7 +83,7 @@ func (e *Engine) Close() {
 // Clear drops the work of one comparison, to serve another for less than a new engine costs.
 func (e *Engine) Clear(ctx context.Context) error {
 	for e.cleared, e.received = true, nil; e.db.staged > 0; e.db.staged-- {
-		if err := e.db.exec(ctx, "DROP TABLE IF EXISTS "+workTable(e.db.staged)); err != nil {
+		if err := e.db.exec(ctx, "DROP TABLE "+workTable(e.db.staged)); err != nil {
 			return err
 		}
 	}

@@ -79,8 +79,12 @@ func (in *instance) close() {
 }
 
 func (in *instance) stage(ctx context.Context, query string) (string, error) {
-	in.staged++
-	return workTable(in.staged), in.exec(ctx, "CREATE TABLE "+workTable(in.staged)+" AS "+query)
+	table := workTable(in.staged + 1)
+	err := in.exec(ctx, "CREATE OR REPLACE TABLE "+table+" AS "+query)
+	if err == nil {
+		in.staged++
+	}
+	return table, err
 }
 
 func workTable(number int) string { return fmt.Sprintf("%s.main.sqlparity_%d", WorkCatalog, number) }
