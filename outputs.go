@@ -49,6 +49,11 @@ func produce[Result writable](outputs []output, inputs []string, work func(draft
 			return result, fault.New(fault.OutputUnwritable, "%s %s would replace a file that sqlparity did not write; remove that file, or choose another", output.option, output.path)
 		}
 		place := placeOf(output.path)
+		if slices.ContainsFunc(inputs, func(input string) bool {
+			return strings.HasSuffix(input, "/") && strings.HasPrefix(filepath.ToSlash(place), strings.ToLower(input))
+		}) {
+			return result, fault.New(fault.Usage, "%s %s lies in the folder of a compared table, and could become a part of it; choose a file elsewhere", output.option, output.path)
+		}
 		if twin, ok := taken[place]; ok {
 			return result, fault.New(fault.Usage, "%s and %s name one file; give each its own", twin, output.option)
 		}

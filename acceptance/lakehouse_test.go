@@ -40,6 +40,29 @@ func TestDataDiffOfLakehouses(t *testing.T) {
 	expectStatuses("[{events identical} {orders identical} {sales.ice target_only} {sales.leads target_only}]", "flat", "schemas")
 	expectContains(t, expectStatuses("[{sales.ice failed} {sales.leads different}]", "schemas", "schemas", "--schema", "sales", "--source-as-of", "-2"), "Iceberg")
 	expectContains(t, failWith(t, "side_invalid", "data-diff", "flat/orders", "schemas"), "table-diff")
+	expectContains(t, failWith(t, "usage", "data-diff", "flat", "schemas", "--junit", "flat/orders/_delta_log/a.xml"), "a part of it")
+	expectContains(t, failWith(t, "usage", "table-diff", "flat/events", "flat/orders", "--export", "flat/events/a.parquet"), "a part of it")
+	expectContains(t, examine(t, "flat/orders"), "has 3 columns")
+}
+
+func TestRepairFromADeltaTable(t *testing.T) {
+	t.Chdir(deltatest.Unpack(t, "../internal/rows/dataset/testdata/tables.zip"))
+	run := func(script string) {
+		t.Helper()
+		if err := duckdb.RunScript(t.Context(), "ATTACH 'copy.duckdb'; USE copy;"+script); err != nil {
+			t.Fatal(err)
+		}
+	}
+	run("CREATE TABLE orders AS FROM 'expected/vectors/1.parquet'")
+	compare := []string{"table-diff", "tables/vectors", "orders", "--db", "copy.duckdb", "--on", "id", "--source-as-of", "4"}
+	var result struct{ Identical bool }
+	if succeed(t, &result, append(compare, "--repair", "repair.sql", "--destructive", "runnable")...); result.Identical {
+		t.Fatal("there is nothing to repair")
+	}
+	run(fileText(t, "repair.sql"))
+	if succeed(t, &result, compare...); !result.Identical {
+		t.Error("the tables still differ")
+	}
 }
 
 // deltaOf saves each query as the file of its number, and returns a folder that is to be given a log.

@@ -32,6 +32,8 @@ func (d *doctor) checkSubject(ctx context.Context, text string) {
 		if found, err := d.ProbeStorage(ctx, at.Text()); !d.failed("storage", err) {
 			d.add("storage", Healthy, found)
 		}
+	case at.Kind == location.Folder && workspace.IsOneTable(ctx, at.Path):
+		d.checkDataFile(ctx, at.Path+"/")
 	case at.Kind == location.Folder:
 		d.checkFolder(ctx, at.Path)
 	case at.Kind == location.Git, location.SchemaFile(at.Path):

@@ -45,6 +45,11 @@ func (s *Session) onDisk(name string) (at dataset.Place, ok bool) {
 	return at, false
 }
 
+// IsOneTable reports whether a folder is a Delta table or the parts of one table, and not a set of tables.
+func IsOneTable(ctx context.Context, folder string) bool {
+	return dataset.Disk{}.Place(folder, folder).HoldsTable(ctx, false)
+}
+
 // asFiles is onDisk for a side, unless one of the databases has a table of that name.
 func (s *Session) asFiles(ctx context.Context, name string, databases []Database) (at dataset.Place, ok bool) {
 	if fault.LooksLikeConnection(name) && !location.Exists(name) {
@@ -65,7 +70,15 @@ func (s *Session) datasetSide(ctx context.Context, given TableSide, at dataset.P
 		return side, err
 	}
 	s.files = append(s.files, table.File.Paths()...)
+	s.readsFolder(at)
 	return Side{Name: given.Name, Label: given.Name, File: table.File, Dataset: table}, nil
+}
+
+// readsFolder keeps outputs out of a table's folder.
+func (s *Session) readsFolder(at dataset.Place) {
+	if _, local := at.Store.(dataset.Disk); local && at.Pattern == "" {
+		s.Reads(at.Path + "/")
+	}
 }
 
 // asOfOption is the form that gave the side its version.

@@ -37,6 +37,7 @@ func (s *Session) listFolder(ctx context.Context, set *TableSet, root dataset.Pl
 		case folder == "":
 			return nil, here.NotASet(ctx, entries)
 		case !here.CreatedAfter(ctx, set.given.AsOf):
+			s.readsFolder(here)
 			schema, name := path.Split(folder)
 			w.add(fileEntry(strings.TrimSuffix(schema, "/"), strings.TrimSuffix(name, ".delta")), tableFile{here, true})
 		}

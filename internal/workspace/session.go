@@ -60,7 +60,7 @@ func (s *Session) Next(ctx context.Context) *Session {
 	return next
 }
 
-// Inputs lists the files that the request reads, which no output may replace.
+// Inputs lists the files that the request reads, which no output may replace. A folder that is one table ends in a slash.
 func (s *Session) Inputs() []string {
 	paths := append([]string{s.Config.Path(), s.CAFile, s.StateDB}, s.files...)
 	for _, db := range s.stores {

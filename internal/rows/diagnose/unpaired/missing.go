@@ -208,6 +208,9 @@ func (m *missing) confirm(ctx context.Context, spans []span) (kept []span, err e
 		}
 		return s.isGroup() && groups > mostAsked
 	})
+	if spans, err = m.dropCommon(ctx, spans); err != nil {
+		return nil, err
+	}
 	all, err := m.countWhole(ctx, m.side, spans)
 	opposite := make([]int64, len(spans))
 	if m.Sampled && err == nil {
@@ -221,12 +224,39 @@ func (m *missing) confirm(ctx context.Context, spans []span) (kept []span, err e
 	return kept, err
 }
 
+// dropCommon drops the spans that the first rows of a large local side already rule out, which spares a scan of their columns.
+func (m *missing) dropCommon(ctx context.Context, spans []span) (kept []span, err error) {
+	number, first := m.side, 2*m.diff.Sides()[m.side].OnlyRows+sampleRows
+	if m.Sampled {
+		number = 1 - m.side
+	}
+	if whole := m.diff.Sides()[number]; whole.Engine != "" || whole.Rows < 4*first {
+		return spans, nil
+	}
+	side, err := m.diff.Totals(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	side.Table.Relation = fmt.Sprintf("(SELECT * FROM %s r LIMIT %d)", side.Table.Relation, first)
+	counts, err := m.countIn(ctx, side, number, spans)
+	for i, s := range spans {
+		if counts[i] <= 0 || !m.Sampled && counts[i] <= s.unpaired {
+			kept = append(kept, s)
+		}
+	}
+	return kept, err
+}
+
 // countWhole counts all of a side's rows in each span, in one scan. It gives -1 for a span that the engine cannot select.
 func (m *missing) countWhole(ctx context.Context, number int, spans []span) ([]int64, error) {
 	side, err := m.diff.Totals(ctx, number)
 	if err != nil {
 		return nil, err
 	}
+	return m.countIn(ctx, side, number, spans)
+}
+
+func (m *missing) countIn(ctx context.Context, side *totals.Side, number int, spans []span) ([]int64, error) {
 	query := totals.Query{OnlyCounted: true}
 	var asked []int
 	for i, s := range spans {
