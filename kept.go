@@ -32,6 +32,11 @@ func (w *Workspace) ExportKept(ctx context.Context, r *TableResult, path string)
 	return inSession(w, func(s *workspace.Session) (int64, error) { return tablediff.ExportKept(ctx, s, r.kept, path) })
 }
 
+// DigestKept is equal for two results only if they kept the same rows.
+func (w *Workspace) DigestKept(ctx context.Context, r *TableResult) (string, error) {
+	return inSession(w, func(s *workspace.Session) (string, error) { return tablediff.DigestKept(ctx, s, r.kept) })
+}
+
 // DataTableDiff compares one table exactly as DataDiff does.
 func (w *Workspace) DataTableDiff(ctx context.Context, request DataRequest, name string) (*TableResult, error) {
 	return inSession(w, func(s *workspace.Session) (*TableResult, error) {

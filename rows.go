@@ -42,6 +42,7 @@ type (
 
 // TableDiff compares two tables, and writes the files that the request names.
 func (w *Workspace) TableDiff(ctx context.Context, request TableRequest) (*TableResult, error) {
+	request.Options.SampleCauses = request.HTMLPath != ""
 	return inSession(w, func(s *workspace.Session) (*TableResult, error) {
 		comparison, err := tablediff.Prepare(ctx, s, request)
 		if err != nil {
@@ -122,6 +123,7 @@ func (e *Explanation) Write(w io.Writer, with RenderOptions) error {
 
 // DataDiff compares every table in scope, and writes the files that the request names. A table that fails is reported, and the rest go on.
 func (w *Workspace) DataDiff(ctx context.Context, request DataRequest) (*DataResult, error) {
+	request.Options.SampleCauses = request.HTMLPath != ""
 	return inSession(w, func(s *workspace.Session) (*DataResult, error) {
 		comparison, err := tablediff.PrepareData(ctx, s, request)
 		if err != nil {

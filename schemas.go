@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"iter"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -137,6 +138,9 @@ func (r *SchemaResult) Save(dir string, with RenderOptions) (err error) {
 	r.saved, err = r.comparison.Save(dir, rendered)
 	return err
 }
+
+// Page is the path of the HTML report that Save wrote.
+func (r *SchemaResult) Page() string { return filepath.Join(r.saved.Dir, schemadiff.PageFile) }
 
 func (r *SchemaResult) saveItems(dir string, with RenderOptions) (err error) {
 	var rendered schemadiff.Renderings

@@ -116,7 +116,7 @@ func (f *compareFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet
 	}
 	result, err := promptly(ctx, func() (*sqlparity.SchemaResult, error) {
 		result, err := w.SchemaDiff(ctx, f.request)
-		if err == nil && (f.out != "" || !c.piped || f.request.MigrationDir != "") {
+		if err == nil && (f.out != "" || !c.piped || f.opener.wanted || f.request.MigrationDir != "") {
 			err = result.Save(f.out, rendering)
 		}
 		return result, err
@@ -129,6 +129,7 @@ func (f *compareFlags) run(ctx context.Context, c *console, flags *pflag.FlagSet
 	c.gate((f.request.FailOnDestructive || len(f.request.FailOn) > 0) && doubtful || result.FailsGate(), exitDestructive)
 	c.gate(f.failOnBroken && (doubtful || result.Breaks()), exitBroken)
 	c.gate(f.failOnConflict && (doubtful || result.Conflicts()), exitConflict)
+	defer f.opener.showFile(c, result.Page())
 	return c.print(result, rendering)
 }
 
@@ -143,12 +144,14 @@ type compareFlags struct {
 	workspace                                                 sqlparity.Options
 	out, destructive, format, encoding                        string
 	failOnDiff, failOnBroken, failOnConflict, allowIncomplete bool
+	opener                                                    opener
 }
 
 func (f *compareFlags) register(c *console, cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.out, "out", "", "write the report and script into `DIR` (default schema-compare/<source>-to-<target>)")
+	f.opener.register(flags, "report.html")
 	flags.StringVar(&f.request.Base.Path, "base", "", "keep what only the target changed since `SIDE`, which is what was last deployed")
 	flags.StringArrayVar(&f.request.Schemas, "schema", nil, "compare only the schema `NAME` (repeatable)")
 	flags.StringArrayVar(&f.request.ExcludeSchemas, "exclude-schema", nil, "leave out the schema `NAME`; beats --schema (repeatable)")

@@ -14,6 +14,7 @@ import (
 type dataDiffFlags struct {
 	rowFlags
 	request sqlparity.DataRequest
+	opener  opener
 }
 
 func newDataDiff(c *console) *cobra.Command {
@@ -66,6 +67,7 @@ func (f *dataDiffFlags) register(flags *pflag.FlagSet) {
 	flags.IntVar(&f.request.Jobs, "jobs", 4, "compare `N` tables at a time")
 	flags.StringVar(&f.request.MarkdownPath, "markdown", "", "write the result as Markdown, to `FILE`")
 	flags.StringVar(&f.request.HTMLPath, "html", "", "write the result as one self-contained web page, to `FILE`")
+	f.opener.register(flags, "the result as a web page")
 	f.rowFlags.register(flags, "X")
 }
 
@@ -81,6 +83,9 @@ func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSe
 	request := f.request
 	request.Source, request.Target, request.Options = f.sides[0], f.sides[1], f.options
 	request.Repair.Path, request.Repair.RunHeld = f.repairPath, f.destructive == destructiveRunnable
+	if err := f.opener.place(&request.HTMLPath); err != nil {
+		return err
+	}
 	result, err := withProgress(c.stderr, func(step func(string)) (*sqlparity.DataResult, error) {
 		request.Options.Progress = step
 		return w.DataDiff(ctx, request)
@@ -100,6 +105,7 @@ func (f *dataDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagSe
 		warnings = append(warnings, english.Plural(failed, "table", "")+" could not be compared; add --allow-incomplete to accept that")
 		c.gate(true, exitError)
 	}
+	defer f.opener.showFile(c, request.HTMLPath)
 	defer c.warn(warnings)
 	return c.print(result, c.rendering())
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -24,6 +25,7 @@ type serveFlags struct {
 	served        sqlparity.Served
 	tokenVariable string
 	demo          bool
+	opener        opener
 }
 
 func newServe(c *console) *cobra.Command {
@@ -60,6 +62,7 @@ func (f *serveFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.served.Schemas, "schemas", "", "serve the sub-folders of `DIR` as sides of a schema comparison")
 	addStateFlag(flags, &options.Workspace)
 	flags.BoolVar(&f.demo, "demo", false, "serve built-in example data instead")
+	f.opener.register(flags, "the page")
 	flags.StringVar(&options.Addr, "addr", "127.0.0.1:8000", "listen on `HOST:PORT`; port 0 picks a free one")
 	flags.StringVar(&f.tokenVariable, "token-env", "", "the environment `VARIABLE` that holds the bearer token (default "+defaultTokenVariable+", if set)")
 	flags.StringArrayVar(&options.Hosts, "allow-host", nil, "also answer to the host `NAME` (repeatable)")
@@ -108,6 +111,7 @@ func (f *serveFlags) run(ctx context.Context, c *console) (err error) {
 		lines = append(lines, "serving the schemas under "+report.Printable(f.served.Schemas))
 	}
 	fmt.Fprintln(c.stdout, strings.Join(lines, "\n"))
+	go f.opener.show(c, browser.OpenURL, listening.URL())
 	return listening.Serve(ctx)
 }
 

@@ -18,6 +18,7 @@ type tableDiffFlags struct {
 	// on may be given more than once.
 	on      []string
 	explain bool
+	opener  opener
 }
 
 func newTableDiff(c *console) *cobra.Command {
@@ -86,6 +87,7 @@ func (f *tableDiffFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&options.MapColumns, "map-column", nil, "pair a source column with a target column, as `A=B` (repeatable)")
 	flags.StringVar(&request.ExportPath, "export", "", "write every differing row to a .csv, .tsv, .parquet, .jsonl or .xlsx `FILE`")
 	flags.StringVar(&request.HTMLPath, "html", "", "write the result as one self-contained web page, to `FILE`")
+	f.opener.register(flags, "the result as a web page")
 	flags.BoolVar(&f.explain, "explain", false, "print the SQL of the comparison, and run none of it")
 	f.rowFlags.register(flags, "[COLUMN=]X")
 }
@@ -100,6 +102,9 @@ func (f *tableDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagS
 	request.Source, request.Target, request.Options = f.sides[0], f.sides[1], f.options
 	request.Repair.Path, request.Repair.RunHeld = f.repairPath, f.destructive == destructiveRunnable
 	request.Source.Name, request.Target.Name, request.Options.On = args[0], args[1], strings.Join(f.on, ",")
+	if err := f.opener.place(&request.HTMLPath); err != nil {
+		return err
+	}
 	if f.explain {
 		return f.printSQL(ctx, c, w, request)
 	}
@@ -111,6 +116,7 @@ func (f *tableDiffFlags) run(ctx context.Context, c *console, flags *pflag.FlagS
 		return err
 	}
 	f.gate(c, result.WithinMaxDiff(), result.Complete())
+	defer f.opener.showFile(c, request.HTMLPath)
 	defer c.warn(result.Warnings())
 	return c.print(result, c.rendering())
 }

@@ -53,6 +53,8 @@ type Cause struct {
 	Range *Range
 	// Condition is SQL that selects exactly the cause's rows among the comparison's differences.
 	Condition string
+	// Sample has its first rows, if the options ask for them.
+	Sample []ChangedRow
 }
 
 // Range is the first and last value of a column among rows that only one side has.
@@ -61,6 +63,8 @@ type Range struct {
 	Side     int
 	Column   Column
 	From, To Value
+	// Rows counts all of the side's rows in the range, and Before those with a lesser value. Rows is 0 if they were not counted.
+	Rows, Before int64
 }
 
 // Example is one of a cause's rows.

@@ -69,6 +69,8 @@ type Options struct {
 	Export *Export
 	// KeepPath, if set, is a new file in which the differing rows stay for the served page.
 	KeepPath string
+	// SampleCauses gives each cause a few of its rows, for a report that cannot fetch them later.
+	SampleCauses bool
 	// Progress, if set, hears of each step as it starts.
 	Progress func(step string)
 }

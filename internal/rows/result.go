@@ -134,13 +134,6 @@ type ChangedRow struct {
 	Differing []Pair
 }
 
-// Difference is a pair that does not match, or with one of its rows nil, a row that has no partner.
-type Difference struct {
-	ChangedRow
-	// Causes holds positions in the result's causes.
-	Causes []int
-}
-
 // Differs reports whether the rows do not match in a column.
 func (c ChangedRow) Differs(column Pair) bool { return slices.Contains(c.Differing, column) }
 

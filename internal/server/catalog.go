@@ -37,9 +37,9 @@ func (s *Server) catalog(ctx context.Context, _ *struct{}) (*answer[CatalogBody]
 }
 
 type columnsParameters struct {
-	Table       string `query:"table"`
+	Table       string `query:"table" doc:"A table, a view or a data file"`
 	Model       string `query:"model" doc:"With environment, in place of table"`
-	Environment string `query:"environment"`
+	Environment string `query:"environment" doc:"The model's environment"`
 	Files
 }
 

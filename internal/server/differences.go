@@ -52,14 +52,14 @@ func (s *Server) keeping(compare func(path string) (*sqlparity.TableResult, erro
 
 type differencesParameters struct {
 	ID         string   `query:"id" required:"true" doc:"kept.id of a view"`
-	Kind       string   `query:"kind" enum:"changed,source_only,target_only"`
+	Kind       string   `query:"kind" enum:"changed,source_only,target_only" doc:"Only the differences of this kind"`
 	ChangedIn  string   `query:"changed_in" doc:"Only the pairs that differ in this column"`
 	Cause      optional `query:"cause" doc:"Only the rows of the cause at this position in the view's causes, from 0"`
 	Search     string   `query:"search" doc:"Only the rows with a value that holds this text, in any letter case"`
 	Sort       string   `query:"sort" doc:"A column. By default the rows are in the order of an export"`
-	Descending bool     `query:"descending"`
-	Offset     int      `query:"offset" minimum:"0"`
-	Limit      int      `query:"limit" minimum:"0" maximum:"1000" default:"100"`
+	Descending bool     `query:"descending" doc:"Sort the greatest value first"`
+	Offset     int      `query:"offset" minimum:"0" doc:"The rows to pass over"`
+	Limit      int      `query:"limit" minimum:"0" maximum:"1000" default:"100" doc:"The rows to give"`
 }
 
 func (s *Server) differences(ctx context.Context, in *differencesParameters) (*answer[rowreport.PageView], error) {
@@ -77,7 +77,7 @@ func (s *Server) differences(ctx context.Context, in *differencesParameters) (*a
 
 type keptExportParameters struct {
 	ID     string `query:"id" required:"true" doc:"kept.id of a view"`
-	Format string `query:"format" enum:"csv,parquet,jsonl,xlsx" default:"csv"`
+	Format string `query:"format" enum:"csv,parquet,jsonl,xlsx" default:"csv" doc:"The kind of file"`
 }
 
 func (s *Server) exportKept(ctx context.Context, in *keptExportParameters) (*huma.StreamResponse, error) {

@@ -17,12 +17,14 @@ import (
 
 type exportParameters struct {
 	Comparison
-	Format string `query:"format" enum:"csv,parquet,jsonl,xlsx" default:"csv"`
+	Format string `query:"format" enum:"csv,parquet,jsonl,xlsx" default:"csv" doc:"The kind of file"`
 }
 
-var exportTypes = map[string]string{
+const escapedHeader = "Sqlparity-Escaped-Values"
+
+var attachmentTypes = map[string]string{
 	"csv": "text/csv; charset=utf-8", "parquet": "application/vnd.apache.parquet", "jsonl": "application/jsonl",
-	"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "sql": "application/sql",
 }
 
 func (s *Server) export(ctx context.Context, in *exportParameters) (*huma.StreamResponse, error) {
@@ -68,9 +70,9 @@ func attachment(name string, write func(path string) (escaped int64, err error))
 		defer dir.Remove()
 		defer file.Close()
 		if escaped > 0 {
-			response.SetHeader("Sqlparity-Escaped-Values", strconv.FormatInt(escaped, 10))
+			response.SetHeader(escapedHeader, strconv.FormatInt(escaped, 10))
 		}
-		response.SetHeader("Content-Type", exportTypes[filepath.Ext(name)[1:]])
+		response.SetHeader("Content-Type", attachmentTypes[filepath.Ext(name)[1:]])
 		response.SetHeader("Content-Disposition", `attachment; filename="`+name+`"`)
 		response.SetHeader("Content-Length", strconv.FormatInt(info.Size(), 10))
 		_, _ = io.Copy(response.BodyWriter(), file)

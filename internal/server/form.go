@@ -61,6 +61,7 @@ const (
 var looks = map[string]Field{
 	"model_or_snapshot": {Label: "Model"},
 	"on":                {Label: "Key"},
+	"no_key":            {Label: "No key: compare whole rows"},
 	"where":             {Label: "Filter", Example: "id > 100"},
 	"columns":           {Label: "Only these columns"},
 	"ignore_column":     {Label: "Ignore columns"},

@@ -76,8 +76,9 @@ func (s *Server) isOwnHost(hostAndPort string) bool {
 
 // isCrossSite is stricter than http.CrossOriginProtection, which lets every GET pass.
 func isCrossSite(r *http.Request) bool {
-	if site := r.Header.Get("Sec-Fetch-Site"); site != "" && site != "same-origin" && site != "none" {
-		return true
+	// A browser's own word holds behind a proxy that rewrites Host too.
+	if site := r.Header.Get("Sec-Fetch-Site"); site != "" {
+		return site != "same-origin" && site != "none"
 	}
 	origin := r.Header.Get("Origin")
 	return origin != "" && !strings.EqualFold(origin, "http://"+r.Host) && !strings.EqualFold(origin, "https://"+r.Host)

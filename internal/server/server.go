@@ -100,6 +100,7 @@ func (s *Server) routes() http.Handler {
 	get(s, api, s.lookUps, "/api/catalog", "List what can be compared", s.catalog)
 	get(s, api, s.lookUps, "/api/columns", "List the columns and defaults of a table or model", s.columns)
 	get(s, api, s.lookUps, "/api/parameters", "Describe the fields of the page's forms", s.forms)
+	s.completeDocument(api.OpenAPI())
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, json.RawMessage(`{"ok":true,"state":"ok"}`))
 	})

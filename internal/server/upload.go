@@ -28,7 +28,10 @@ import (
 const mostUploadBytes = 500_000_000
 
 // uploadPaths take a POST whose parts are files that stand for the sides.
-var uploadPaths = []string{"/api/table_diff", "/api/table_diff/view", "/api/table_diff/export", "/api/columns"}
+var uploadPaths = []string{"/api/table_diff", "/api/table_diff/view", "/api/table_diff/export", "/api/table_diff/repair", "/api/columns"}
+
+// uploadParts are the parameters that a file may stand for.
+var uploadParts = []string{"source", "target", "table"}
 
 // isUpload reports whether a request may have a body. Only on loopback is the sender's disk the server's own.
 func (s *Server) isUpload(r *http.Request) bool {
@@ -86,7 +89,7 @@ func saveParts(r *http.Request, dir string) (map[string]string, error) {
 			break
 		}
 		parameter := part.FormName()
-		if !slices.Contains([]string{"source", "target", "table"}, parameter) || paths[parameter] != "" || !r.URL.Query().Has(parameter) {
+		if !slices.Contains(uploadParts, parameter) || paths[parameter] != "" || !r.URL.Query().Has(parameter) {
 			return nil, fault.New(fault.Usage, "a part of the body stands for no side; name it source or target, and give the file's name in that parameter")
 		}
 		paths[parameter] = filepath.Join(dir, parameter+dataExtension.FindString(r.URL.Query().Get(parameter)))

@@ -136,15 +136,19 @@ type Default struct {
 
 func listDefaults(o rows.Options) []Default {
 	all := []Default{{option.IgnoreColumn, o.IgnoreColumns}, {option.Tolerance, o.Tolerances}, {option.Rule, o.TableRules}, {option.MapColumn, o.MapColumns}}
+	if o.SideWhere[0] == o.SideWhere[1] {
+		all = append(all, Default{option.Where, o.SideWhere[:1]})
+	}
+	for side, role := range rows.Roles {
+		all = append(all, Default{option.Where.For(role), o.SideWhere[side : side+1]})
+	}
 	if o.Decimals != nil {
 		all = append(all, Default{option.Decimals, []string{strconv.Itoa(*o.Decimals)}})
 	}
-	for side, filter := range o.SideWhere {
-		if filter != "" {
-			all = append(all, Default{option.Where.For(rows.Roles[side]), []string{filter}})
-		}
+	if o.NoKey {
+		all = append(all, Default{option.NoKey, []string{"true"}})
 	}
-	return slices.DeleteFunc(all, func(d Default) bool { return len(d.Values) == 0 })
+	return slices.DeleteFunc(all, func(d Default) bool { return len(d.Values) == 0 || d.Values[0] == "" })
 }
 
 // Column has its type as its engine spells it.

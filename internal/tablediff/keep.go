@@ -15,11 +15,16 @@ import (
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
 
-// keep saves the differing rows, if the request asks. A result stands without them.
+// keep saves the rows that a report or the served page will show, if the request asks. A result stands without them.
 func (c *Comparison) keep(ctx context.Context, diff *compare.Diff) error {
+	if diff.Options.SampleCauses && diff.Causes != nil {
+		if found, err := diff.Differences(ctx, false); err != nil || browse.SampleCauses(ctx, found, diff.Result, diff.Options.Limit) != nil {
+			diff.Warn("the report lacks the rows of some causes, which could not be read again")
+		}
+	}
 	path, all := diff.Options.KeepPath, diff.RowDifferences()
 	if path == "" || all == 0 {
-		return nil
+		return ctx.Err()
 	}
 	found, err := diff.Differences(ctx, all <= browse.Room(diff.Result))
 	var engine compare.Engine
@@ -47,6 +52,15 @@ func ReadKept(ctx context.Context, session *workspace.Session, kept *browse.Kept
 		return browse.Page{}, err
 	}
 	return kept.Read(ctx, engine, query)
+}
+
+// DigestKept tells whether two comparisons kept the same rows. It is empty for none.
+func DigestKept(ctx context.Context, session *workspace.Session, kept *browse.Kept) (string, error) {
+	engine, err := session.Engine.Start(ctx)
+	if kept == nil || err != nil {
+		return "", err
+	}
+	return kept.Digest(ctx, engine)
 }
 
 // ExportKept writes the kept rows as an export would. It returns how many values it altered, to keep them from being formulas.

@@ -74,17 +74,34 @@ func unlessEmpty(text string) *string {
 
 // causeView has the position of its cause in the result. Column and Rule may be empty.
 type causeView struct {
-	Kind     rows.CauseKind `json:"kind"`
-	Column   string         `json:"column"`
-	Rows     int64          `json:"rows"`
-	Sentence string         `json:"sentence"`
-	Example  string         `json:"example"`
-	Rule     string         `json:"rule"`
+	Kind     rows.CauseKind   `json:"kind"`
+	Column   string           `json:"column"`
+	Rows     int64            `json:"rows"`
+	Sentence string           `json:"sentence"`
+	Example  string           `json:"example"`
+	Rule     string           `json:"rule"`
+	Range    *rangeView       `json:"range,omitempty"`
+	Sample   []changedRowView `json:"sample,omitempty" doc:"Only a one-file report has it"`
 }
 
-func causeViews(r *rows.Result) []causeView {
+type rangeView struct {
+	Side   string `json:"side" enum:"source,target"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Before int64  `json:"before" doc:"The side's rows that have a lesser value"`
+	Rows   int64  `json:"rows"`
+}
+
+func causeViews(r *rows.Result, columns []rowColumnView) []causeView {
 	return report.Map(r.Causes, func(cause rows.Cause) causeView {
-		return causeView{cause.Kind, cause.Column, cause.Rows, report.Printable(cause.Sentence), report.Printable(exampleText(cause.Example)), cause.Rule}
+		view := causeView{
+			Kind: cause.Kind, Column: cause.Column, Rows: cause.Rows, Rule: cause.Rule,
+			Sentence: report.Printable(cause.Sentence), Example: report.Printable(exampleText(cause.Example)), Sample: changedRowViews(cause.Sample, columns),
+		}
+		if span := cause.Range; span != nil && span.Rows > 0 {
+			view.Range = &rangeView{rows.Roles[span.Side], span.From.Text, span.To.Text, span.Before, span.Rows}
+		}
+		return view
 	})
 }
 

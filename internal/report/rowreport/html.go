@@ -27,6 +27,7 @@ type TableDiffView struct {
 	Changed  int64            `json:"changed"`
 	Sample   []changedRowView `json:"sample"`
 	Impact   impactView       `json:"impact"`
+	Renames  []string         `json:"renames" doc:"Values for map_column, of the columns that may have been renamed"`
 
 	Causes        []causeView `json:"causes"`
 	CausesSampled bool        `json:"causes_sampled"`
@@ -65,6 +66,7 @@ type sideColumnView struct {
 // rowView has a value for each of the view's columns: text, since JavaScript would round a number, or nil.
 type rowView []*string
 
+// changedRowView has null for the row of a side that lacks it.
 type changedRowView struct {
 	Source rowView `json:"source"`
 	Target rowView `json:"target"`
@@ -93,15 +95,14 @@ func NewTableDiffView(r *rows.Result) TableDiffView {
 	view := TableDiffView{
 		Head:     report.NewHead(t.verdict(), t.notComparedSentences(), t.scopeSentences()),
 		Warnings: report.PrintableAll(fault.Strings(r.Warnings)), Ignored: report.PrintableAll(r.Ignored), Rules: report.PrintableAll(r.Rules),
-		Columns: rowColumnViews(r), Matching: r.FullMatches, Changed: r.ChangedPairs(), Sample: []changedRowView{},
+		Columns: rowColumnViews(r), Matching: r.FullMatches, Changed: r.ChangedPairs(),
 	}
 	view.Impact = newImpactView(r)
-	view.Causes, view.CausesSampled = causeViews(r), r.CausesSampled
+	view.Causes, view.CausesSampled = causeViews(r, view.Columns), r.CausesSampled
 	source, target := sideColumns(view.Columns)
 	view.Source, view.Target = newRowSideView(r.Source, source), newRowSideView(r.Target, target)
-	for _, row := range r.Changed {
-		view.Sample = append(view.Sample, newChangedRowView(row, view.Columns))
-	}
+	view.Sample = changedRowViews(r.Changed, view.Columns)
+	view.Renames = report.Map(pairNames(r, r.SuggestedRenames), func(pair [2]string) string { return rows.JoinNames(pair[:], "=") })
 	return view
 }
 
@@ -126,26 +127,16 @@ func newChangedRowView(row rows.ChangedRow, columns []rowColumnView) changedRowV
 // PageView is some of the Total differences that meet a query. Their values are in the order of the view's columns.
 type PageView struct {
 	Total int64            `json:"total"`
-	Rows  []differenceView `json:"rows"`
-}
-
-// differenceView has null for the row of a side that lacks it.
-type differenceView struct {
-	Source    rowView `json:"source"`
-	Target    rowView `json:"target"`
-	Differing []int   `json:"differing"`
-	// Causes holds positions in the view's causes.
-	Causes []int `json:"causes"`
+	Rows  []changedRowView `json:"rows"`
 }
 
 // NewPageView describes some of r's differences.
-func NewPageView(r *rows.Result, total int64, differences []rows.Difference) PageView {
-	page, columns := PageView{total, []differenceView{}}, rowColumnViews(r)
-	for _, difference := range differences {
-		row := newChangedRowView(difference.ChangedRow, columns)
-		page.Rows = append(page.Rows, differenceView{row.Source, row.Target, row.Differing, append([]int{}, difference.Causes...)})
-	}
-	return page
+func NewPageView(r *rows.Result, total int64, differences []rows.ChangedRow) PageView {
+	return PageView{total, changedRowViews(differences, rowColumnViews(r))}
+}
+
+func changedRowViews(differences []rows.ChangedRow, columns []rowColumnView) []changedRowView {
+	return report.Map(differences, func(row rows.ChangedRow) changedRowView { return newChangedRowView(row, columns) })
 }
 
 func rowColumnViews(r *rows.Result) []rowColumnView {

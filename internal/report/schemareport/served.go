@@ -8,7 +8,7 @@ import (
 
 // ServedView is a comparison as the served page draws it. It holds the scripts, so that a download is of what is shown.
 type ServedView struct {
-	View    any          `json:"view"`
+	View    schemaView   `json:"view"`
 	Scripts []ScriptView `json:"scripts"`
 }
 

@@ -32,7 +32,8 @@ type Query struct {
 // Page is some of the Total rows that meet a Query.
 type Page struct {
 	Total int64
-	Rows  []rows.Difference
+	// Rows have nil for a side that lacks the row.
+	Rows []rows.ChangedRow
 }
 
 // Read returns one page.
@@ -79,15 +80,19 @@ func (k *Kept) condition(found *local.Differences, query Query) (string, error) 
 		conditions = append(conditions, local.Paired+" AND NOT "+found.Match(k.Result.Compared[at].Pair))
 	}
 	if query.Search != "" {
-		var texts []string
-		for _, field := range k.shownFields(found) {
-			texts = append(texts, engine.FormatValue(field))
-		}
-		// The round trip through bytes sheds any collation, and the separator keeps a match within one value.
-		conditions = append(conditions, fmt.Sprintf("contains(lower(concat_ws(chr(31), decode(encode(%s)))), lower(%s))",
-			strings.Join(texts, ")), decode(encode("), engine.Literal(query.Search)))
+		// The separator keeps a match within one value.
+		conditions = append(conditions, fmt.Sprintf("contains(lower(concat_ws(chr(31), %s)), lower(%s))", k.shownTexts(found), engine.Literal(query.Search)))
 	}
 	return strings.Join(conditions, " AND "), nil
+}
+
+// shownTexts lists the values as the page shows them. The round trip through bytes sheds any collation.
+func (k *Kept) shownTexts(found *local.Differences) string {
+	var texts []string
+	for _, field := range k.shownFields(found) {
+		texts = append(texts, "decode(encode("+found.Engine.FormatValue(field)+"))")
+	}
+	return rows.List(texts)
 }
 
 // shownFields leaves out the ignored columns, whose values a search must not give away.
@@ -149,9 +154,32 @@ func (k *Kept) fieldsNamed(found *local.Differences, name string) []local.Field 
 	return nil
 }
 
-// read takes what follows FROM in a query of marked differences.
-func read(ctx context.Context, found *local.Differences, result *rows.Result, from string) ([]rows.Difference, error) {
-	selected := []string{local.Kind, "causes"}
+// SampleCauses gives each of a result's causes its first rows.
+func SampleCauses(ctx context.Context, found *local.Differences, result *rows.Result, limit int) (err error) {
+	const mostCauses, mostRows = 30, 10
+	for i := 0; i < min(len(result.Causes), mostCauses) && err == nil; i++ {
+		cause := &result.Causes[i]
+		cause.Sample, err = read(ctx, found, result, fmt.Sprintf("%s r WHERE %s ORDER BY %s LIMIT %d", found.Relation, cause.Condition, rows.List(found.Order()), min(limit, mostRows)))
+	}
+	return err
+}
+
+// Digest is equal for two files only if they show the same differences.
+func (k *Kept) Digest(ctx context.Context, engine Engine) (string, error) {
+	found, err := k.Open(ctx, engine)
+	if err != nil {
+		return "", err
+	}
+	answer, err := engine.Query(ctx, fmt.Sprintf("SELECT CAST(bit_xor(md5_number(CAST([CAST(place AS VARCHAR), %s, %s] AS VARCHAR))) AS VARCHAR) FROM %s r", local.Kind, k.shownTexts(found), found.Relation))
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprint(k.Result.RowDifferences(), " ", answer[0][0].Text), nil
+}
+
+// read takes what follows FROM in a query of differences.
+func read(ctx context.Context, found *local.Differences, result *rows.Result, from string) ([]rows.ChangedRow, error) {
+	selected := []string{local.Kind}
 	changed := slices.DeleteFunc(slices.Clone(result.Compared), func(column rows.ComparedColumn) bool { return column.Matches == result.Pairs })
 	for _, column := range changed {
 		selected = append(selected, local.Paired+" AND NOT "+found.Match(column.Pair))
@@ -161,7 +189,7 @@ func read(ctx context.Context, found *local.Differences, result *rows.Result, fr
 		selected = append(selected, found.Engine.FormatValue(field))
 	}
 	answer, err := found.Engine.Query(ctx, "SELECT "+rows.List(selected)+" FROM "+from)
-	differences := make([]rows.Difference, len(answer))
+	differences := make([]rows.ChangedRow, len(answer))
 	for i, row := range answer {
 		kind, values, difference := row[0].Text, row[valuesAt:], &differences[i]
 		if kind != "target_only" {
@@ -171,13 +199,9 @@ func read(ctx context.Context, found *local.Differences, result *rows.Result, fr
 			difference.Target = values[len(found.Fields[0]):]
 		}
 		for at, column := range changed {
-			if row[2+at].Text == "true" {
+			if row[1+at].Text == "true" {
 				difference.Differing = append(difference.Differing, column.Pair)
 			}
-		}
-		for mark := range strings.FieldsFuncSeq(row[1].Text, func(r rune) bool { return r == ',' }) {
-			position, _ := strconv.Atoi(mark)
-			difference.Causes = append(difference.Causes, position)
 		}
 	}
 	return differences, err

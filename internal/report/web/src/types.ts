@@ -27,6 +27,25 @@ export interface Column {
   changed: number;
 }
 
+/** `before` counts the side's rows that come earlier in the column's order. */
+export interface MissingRange { side: Role; from: string; to: string; before: number; rows: number }
+/** Only a one-file report has a cause's sample. */
+export interface Cause { kind: string; column: string; rows: number; sentence: string; example: string; rule: string; range?: MissingRange; sample?: Difference[] }
+
+export interface Sum { column: string; source: string; target: string; difference: string }
+
+export interface Group {
+  value: string | null;
+  differs: boolean;
+  source_rows: number;
+  target_rows: number;
+  matching: number;
+  changed: number;
+  source_only: number;
+  target_only: number;
+  sums: Sum[];
+}
+
 export interface RowsView extends ViewHead {
   warnings: string[];
   ignored: string[];
@@ -37,6 +56,11 @@ export interface RowsView extends ViewHead {
   matching: number;
   changed: number;
   sample: Difference[];
+  causes: Cause[];
+  causes_sampled: boolean;
+  impact: { sums: Sum[]; by: string; groups: Group[]; groups_cut: boolean };
+  /** Values for map_column, of the columns that may have been renamed. */
+  renames: string[];
 }
 
 export interface DataTable {

@@ -35,6 +35,9 @@ type span struct {
 	low, high rows.Value
 	// free counts its rows that have no cause yet, unpaired those with no partner, and all those that the side has.
 	free, unpaired, all int64
+	// before counts the side's rows with a lesser value, if placed is set.
+	before int64
+	placed bool
 }
 
 func (s span) isGroup() bool { return s.low == s.high }
@@ -248,6 +251,7 @@ func (m *missing) dropCommon(ctx context.Context, spans []span) (kept []span, er
 }
 
 // countWhole counts all of a side's rows in each span, in one scan. It gives -1 for a span that the engine cannot select.
+// The same scan places each range among its own side's rows, for a chart.
 func (m *missing) countWhole(ctx context.Context, number int, spans []span) ([]int64, error) {
 	side, err := m.diff.Totals(ctx, number)
 	if err != nil {
@@ -268,9 +272,17 @@ func (m *missing) countIn(ctx context.Context, side *totals.Side, number int, sp
 	if asked == nil {
 		return counts, nil
 	}
+	into := make([]*int64, len(asked))
+	for at, i := range asked {
+		s := &spans[i]
+		into[at] = &counts[i]
+		if condition, ok := side.Compare(totals.By{Column: s.column.Of(number), Day: s.day}, "<", s.low.Text); ok && number == m.side && (s.day || !s.isGroup()) {
+			query.Counts, into, s.placed = append(query.Counts, condition), append(into, &s.before), true
+		}
+	}
 	total, err := side.Total(ctx, query)
 	for i, count := range total.Counts {
-		counts[asked[i]] = count
+		*into[i] = count
 	}
 	return counts, err
 }
@@ -315,6 +327,9 @@ func (m *missing) describe(s span) rows.Cause {
 	field := m.Fields[m.side][s.column.Of(m.side)]
 	cause := rows.Cause{Kind: rows.MissingRange, Column: m.name(s.column), Rows: s.free, Range: &rows.Range{Side: m.side, Column: field.Column, From: s.low, To: s.high}}
 	count, which := "all "+humanize.Comma(s.all), fmt.Sprintf("from %s to %s", show(s.low), show(s.high))
+	if s.placed {
+		cause.Range.Rows, cause.Range.Before = s.all, s.before
+	}
 	if s.free < s.unpaired {
 		count = "all " + humanize.Comma(s.free) + " other"
 	}

@@ -10,10 +10,10 @@ const statusTones: Record<DataTable["status"], Tone> = {
 };
 
 /** The served page draws an opened table its own way, and has remedies for the warnings. */
-interface Props { view: DataView; drawTable?: (table: DataTable) => ComponentChildren; remedies?: ComponentChildren }
+interface Props { view: DataView; drawTable?: (table: DataTable) => ComponentChildren; actions?: ComponentChildren; remedies?: ComponentChildren }
 
 /** The tables of two databases, or the one that the address's fragment names. */
-export function DataResult({ view, drawTable, remedies }: Props) {
+export function DataResult({ view, drawTable, actions, remedies }: Props) {
   const name = useOpenedTable();
   const table = view.tables.find((each) => each.name === name && (each.rows || each.sides));
   const { shown, more, list } = usePaged<DataTable, HTMLTableSectionElement>(view.tables, 200);
@@ -37,7 +37,7 @@ export function DataResult({ view, drawTable, remedies }: Props) {
   }
   return (
     <>
-      <Verdict view={view}><p><Tag tone="source" text={view.source} /></p><p><Tag tone="target" text={view.target} /></p></Verdict>
+      <Verdict view={view} actions={actions}><p><Tag tone="source" text={view.source} /></p><p><Tag tone="target" text={view.target} /></p></Verdict>
       {view.lineage && <Lineage view={view.lineage} />}
       <Section id="tables" title={view.lineage ? "Models" : "Tables"}>
         <div class="scroll">

@@ -87,7 +87,7 @@ function Comparisons({ setup: { catalog, forms } }: { setup: Setup }) {
   useDrop(takeFiles);
 
   const sides = useSides(draft, fields);
-  const wording = useCallback((text: string) => withFieldLinks(text, fields), [fields]);
+  const wording = useCallback((text: string) => withFieldLinks(text, fields, forms.table), [fields]);
   // The same element is not drawn again, so that typing costs nothing under a large result.
   const outcome = useMemo(() => run && <Outcome key={run} run={run} cancel={() => settle(run.choice, { state: "cancelled" })} />, [run]);
   const stale = run?.state === "done" && !isSame(run.choice, draft);

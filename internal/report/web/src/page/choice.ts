@@ -22,6 +22,11 @@ export function withSides(choice: Choice, [source, target]: string[]): Choice {
   return { ...choice, values: { ...choice.values, source: [source], target: [target] }, files: {} };
 }
 
+/** Adds a value to a list. */
+export function withValue(choice: Choice, name: string, text: string): Choice {
+  return { ...choice, values: { ...choice.values, [name]: [...choice.values[name]?.filter((each) => each !== "" && each !== text) ?? [], text] } };
+}
+
 /** A separator may be a space, so a value is trimmed only if something is left. */
 export function queryOf({ values }: Choice): URLSearchParams {
   return new URLSearchParams(Object.entries(values).flatMap(([name, texts = []]) => texts.filter(Boolean).map((text) => [name, text.trim() || text])));

@@ -4,7 +4,8 @@ import { Sentence } from "../common/parts";
 import type { Download } from "./api";
 import { once } from "./events";
 
-export interface Saving { id: string; label: string; name: string; fetch: (signal: AbortSignal) => Promise<Download> }
+/** `note` is said once the file is saved. */
+export interface Saving { id: string; label: string; name: string; note?: string; fetch: (signal: AbortSignal) => Promise<Download> }
 
 /** Buttons that each save a file. A plain link could neither send the token nor report a failure. The children follow the first button. */
 export function Downloads({ savings, children }: { savings: Saving[]; children?: ComponentChildren }) {
@@ -12,7 +13,7 @@ export function Downloads({ savings, children }: { savings: Saving[]; children?:
   const [status, setStatus] = useState("");
   useEffect(() => () => request?.abort(), [request]);
 
-  async function save({ name, fetch }: Saving): Promise<void> {
+  async function save({ name, note, fetch }: Saving): Promise<void> {
     if (request) return;
     const started = new AbortController();
     setRequest(started);
@@ -23,7 +24,7 @@ export function Downloads({ savings, children }: { savings: Saving[]; children?:
       Object.assign(document.createElement("a"), { href, download: name }).click();
       // The browser reads the file after the click returns.
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      setStatus(escaped ? `Values that a spreadsheet would run as a formula got an apostrophe (${escaped}). Parquet and JSON Lines alter none.` : "");
+      setStatus(escaped ? `Values that a spreadsheet would run as a formula got an apostrophe (${escaped}). Parquet and JSON Lines alter none.` : note ?? "");
     } catch (error) {
       setStatus(started.signal.aborted ? "Cancelled." : `Nothing was saved: ${(error as Error).message}`);
     }

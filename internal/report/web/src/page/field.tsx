@@ -58,12 +58,16 @@ export function fieldsNamedIn(sentences: string[], fields: Field[]): Field[] {
   return fields.filter((field) => names.has(field.name));
 }
 
-/** Words each parameter as a link to its field. */
-export function withFieldLinks(text: string, fields: Field[]): ComponentChildren {
-  return splitAtNames(text).map((part, at) => {
-    const field = at % 2 === 1 && fields.find((each) => each.name === part);
-    if (!field) return at % 2 === 1 ? `\`${part}\`` : part;
-    return <button type="button" class="field-link" onClick={() => reveal(part)}>{labelOf(field)}</button>;
+/** Advice on the API's routes is of no use on the page. */
+const routeAdvice = /(;|, or) [^;,]*\/(openapi\.json|api\/\w)[^;]*$/;
+
+/** Words each parameter as a link to its field. `ofTables` has those that only the comparison of two tables has. */
+export function withFieldLinks(text: string, fields: Field[], ofTables: Field[]): ComponentChildren {
+  return splitAtNames(text.replace(routeAdvice, "")).map((part, at) => {
+    if (at % 2 === 0) return part;
+    const [own, other] = [fields, ofTables].map((list) => list.find((each) => each.name === part));
+    if (own) return <button type="button" class="field-link" onClick={() => reveal(part)}>{labelOf(own)}</button>;
+    return other ? `"${labelOf(other)}" under Tables` : `\`${part}\``;
   });
 }
 

@@ -25,6 +25,7 @@ export function Chooser({ onMode, onFiles }: { onMode: (mode: Mode) => void; onF
   const { catalog, fields, draft, compare } = useContext(Form);
   const { mode } = draft;
   const prompts: Record<string, string | undefined> = { source: sidePrompts[mode], target: sidePrompts[mode], model_or_snapshot: "Choose a model" };
+  const hints: typeof prompts = { ...prompts, on: "found in the rows" };
   const ofTables = mode === "table" || mode === "model";
   const radio = (own: Mode, id: string, label: string) => (
     <label class="check"><input type="radio" name="mode" id={id} checked={mode === own} onChange={() => onMode(own)} />{label}</label>
@@ -35,7 +36,7 @@ export function Chooser({ onMode, onFiles }: { onMode: (mode: Mode) => void; onF
         <div class="modes" role="radiogroup" aria-label="Compare">{radio("table", "by-tables", "Two tables")}{radio("model", "by-model", "A model in two environments")}</div>
       )}
       <div class="fields">
-        {mainFields[mode].map((name) => <FieldInput key={name} field={fields.find((field) => field.name === name)!} placeholder={prompts[name]} required={name in prompts} />)}
+        {mainFields[mode].map((name) => <FieldInput key={name} field={fields.find((field) => field.name === name)!} placeholder={hints[name]} required={name in prompts} />)}
         <button id="compare" type="submit" class="primary">Compare</button>
       </div>
       <Options fields={fields.filter(({ name }) => !mainFields[mode].includes(name) && name !== "model_or_snapshot")} />

@@ -1,14 +1,17 @@
-import { useContext, useEffect, useState } from "preact/hooks";
+import type { ComponentChildren } from "preact";
+import { useCallback, useContext, useEffect, useRef, useState } from "preact/hooks";
 import { Notice } from "../common/parts";
 import { DataResult } from "../data/result";
+import { Applying } from "../rows/apply";
 import { RowsResult } from "../rows/result";
 import { SchemaResult } from "../schema/result";
 import type { DataTable } from "../types";
 import { type Answer, Failure, type ServedRows, type ServedSchema, fetchDataTable } from "./api";
-import { type Choice, blank, queryOf, quoteName, withSides } from "./choice";
+import { type Choice, blank, queryOf, quoteName, withSides, withValue } from "./choice";
 import { Downloads } from "./download";
 import { Form } from "./field";
 import { RemediesFor } from "./remedies";
+import { repairSavings } from "./repair";
 import { ServedRowsResult } from "./rows";
 import { Failed } from "./states";
 
@@ -16,15 +19,30 @@ import { Failed } from "./states";
 export function Result({ answer, choice }: { answer: Answer; choice: Choice }) {
   switch (answer.kind) {
     case "table":
-      return <ServedRowsResult view={answer.body} />;
+      return <Suggesting><ServedRowsResult view={answer.body} choice={choice} /></Suggesting>;
     case "data":
       return (
         <DataResult view={answer.body} drawTable={(table) => <OpenedTable key={table.name} table={table} choice={choice} />}
-          remedies={<RemediesFor sentences={[...answer.body.not_compared, ...answer.body.warnings]} />} />
+          actions={answer.body.outcome === "different" && <DataRepair choice={choice} />} remedies={<RemediesFor sentences={[...answer.body.not_compared, ...answer.body.warnings]} />} />
       );
     case "schema":
       return <SchemaResult view={answer.body.view} actions={<Scripts scripts={answer.body.scripts} />} />;
   }
+}
+
+/** Adds what a result suggests to the form as it stands, or to another choice, and runs that. */
+function Suggesting({ instead, children }: { instead?: Choice; children: ComponentChildren }) {
+  const form = useContext(Form);
+  // One function for all drawings, so that typing does not draw the result again.
+  const latest = useRef(form);
+  latest.current = form;
+  const apply = useCallback((name: string, text: string) => latest.current.compare(withValue(instead ?? latest.current.draft, name, text)), [instead]);
+  return <Applying.Provider value={apply}>{children}</Applying.Provider>;
+}
+
+function DataRepair({ choice }: { choice: Choice }) {
+  const savings = repairSavings(choice, useContext(Form).catalog);
+  return savings.length > 0 && <Downloads savings={savings} />;
 }
 
 function Scripts({ scripts }: Pick<ServedSchema, "scripts">) {
@@ -47,26 +65,32 @@ function OpenedTable({ table, choice }: { table: DataTable; choice: Choice }) {
   }, []);
 
   const failure = answer instanceof Failure && answer;
+  const alone = asTables(table, choice);
   return (
-    <>
-      <OpenAsTables table={table} choice={choice} waiting={needed && !answer} />
+    <Suggesting instead={alone}>
+      <OpenAsTables choice={alone} waiting={needed && !answer} />
       {failure && (table.rows ? <Notice id="sample-only" title="Only a sample is shown" sentences={[failure.message]} /> : <Failed failure={failure} />)}
       {answer && !(answer instanceof Failure) ? <ServedRowsResult view={answer} /> : table.rows && <RowsResult view={table.rows} />}
-    </>
+    </Suggesting>
   );
 }
 
 /** These mean something else for one table. */
 const ofDatabases = ["source", "target", "schema", "exclude_schema", "table", "exclude_table", "map_schema", "views", "ignore_column"];
 
-function OpenAsTables({ table, choice, waiting }: { table: DataTable; choice: Choice; waiting: boolean }) {
-  const { compare } = useContext(Form);
+/** One table of two databases as a comparison of its own, so that a setting for it touches no other. */
+function asTables(table: DataTable, choice: Choice): Choice {
   const shared = Object.fromEntries(Object.entries(choice.values).filter(([name]) => !ofDatabases.includes(name)));
-  const values = { ...shared, ignore_column: table.rows?.ignored.map(quoteName) };
+  // A rule for all tables need fit none of this one's columns.
+  return withSides({ ...blank("table"), values: { ...shared, rule: table.rows?.rules, ignore_column: table.rows?.ignored.map(quoteName) } }, table.sides!);
+}
+
+function OpenAsTables({ choice, waiting }: { choice: Choice; waiting: boolean }) {
+  const { compare } = useContext(Form);
   return (
     <p class="table-actions muted">
       {waiting && <span role="status">Comparing this table again, for all its rows… </span>}
-      <button type="button" id="as-tables" class="link" onClick={() => compare(withSides({ ...blank("table"), values }, table.sides!))}>Choose its key or a filter</button>
+      <button type="button" id="as-tables" class="link" onClick={() => compare(choice)}>Compare this table alone</button>
     </p>
   );
 }

@@ -3,6 +3,7 @@ import { Check, Section, Sentence } from "../common/parts";
 import { Identifier } from "../common/value";
 import { counted, thousands } from "../common/words";
 import { type Column, type RowsView, roles } from "../types";
+import { Apply } from "./apply";
 import { Gap, GridHead, GridRow, type Layout } from "./grid";
 import { type Focus, type Kind, type RowQuery, type RowReader, columnName, countOf } from "./reader";
 import { useWindow } from "./window";
@@ -22,8 +23,10 @@ export function Differences({ view, read, focus, onFocus }: Props) {
 
   // Unchanged columns give context, but must not push a changed one out of sight.
   const fits = useMemo(() => roughWidth(view) < document.getElementById("result")!.clientWidth, [view]);
-  const everyColumn = chosenWidth ?? (fits || view.changed === 0 || !!search || (focus.kind ?? "changed") !== "changed");
-  const layout = useMemo(() => arrange(view, focus.column, everyColumn), [view, focus.column, everyColumn]);
+  const unpaired = shown?.rows.every((row) => !row.source || !row.target) ?? view.changed === 0;
+  const everyColumn = chosenWidth ?? (fits || !!search || unpaired);
+  const opened = focus.column ?? view.columns.find((column) => columnName(column) === focus.cause?.column && !column.key);
+  const layout = useMemo(() => arrange(view, opened, everyColumn), [view, opened, everyColumn]);
   // The same element is not drawn again, so that scrolling and typing cost little.
   const lines = useMemo(() => shown?.rows.map((row, n) => (
     <GridRow key={JSON.stringify([shown.start + n, row])} layout={layout} row={row} place={shown.start + n} />
@@ -47,6 +50,14 @@ export function Differences({ view, read, focus, onFocus }: Props) {
             changed in <Identifier name={columnName(focus.column)} /><span aria-hidden="true"> ×</span>
           </button>
         )}
+        {focus.cause && (
+          <>
+            <button type="button" id="close-cause" class="chip" aria-pressed="true" title="Show the rows of every cause" onClick={() => onFocus({})}>
+              {focus.cause.sentence}<span aria-hidden="true"> ×</span>
+            </button>
+            {focus.cause.rule && <Apply parameter="rule" value={focus.cause.rule} action="Accept" />}
+          </>
+        )}
         <input id="row-search" type="search" placeholder="Search the values" aria-label="Search the values" value={typed} onInput={(event) => setTyped(event.currentTarget.value)} />
         {shown && shown.total > shown.rows.length && <GoTo total={shown.total} goTo={goTo} />}
       </div>
@@ -69,7 +80,7 @@ function Kinds({ view, focus, onFocus }: Omit<Props, "read">) {
   return present.length > 1 && (
     <div class="facet" role="group" aria-label="Kind of difference">
       {[[undefined, "all"] as const, ...present].map(([kind, label]) => (
-        <button type="button" class="chip" data-kind={kind ?? "all"} aria-pressed={focus.kind === kind && !focus.column} onClick={() => onFocus({ kind })}>
+        <button type="button" class="chip" data-kind={kind ?? "all"} aria-pressed={focus.kind === kind && !focus.column && !focus.cause} onClick={() => onFocus({ kind })}>
           {label} <span class="muted">{thousands(countOf(view, { kind }))}</span>
         </button>
       ))}

@@ -1,11 +1,11 @@
 // Where the grid gets its rows: from a result's own sample, or on the served page from all that the server keeps.
 
-import type { Column, Difference, RowsView } from "../types";
+import type { Cause, Column, Difference, RowsView } from "../types";
 
 export type Kind = "changed" | "source_only" | "target_only";
 
 /** Which differences are shown. */
-export interface Focus { kind?: Kind; column?: Column }
+export interface Focus { kind?: Kind; column?: Column; cause?: Cause }
 export interface RowQuery extends Focus { search: string; sort?: Column; descending?: boolean }
 
 /** Some of the `total` rows that meet a query. */
@@ -23,9 +23,9 @@ export function kindOf(row: Difference): Kind {
 }
 
 /** Counts the differences in focus, of which a reader may have only some. */
-export function countOf(view: RowsView, { kind, column }: Focus): number {
+export function countOf(view: RowsView, { kind, column, cause }: Focus): number {
   const counts = { changed: view.changed, source_only: view.source.only, target_only: view.target.only };
-  return column?.changed ?? (kind ? counts[kind] : counts.changed + counts.source_only + counts.target_only);
+  return cause?.rows ?? column?.changed ?? (kind ? counts[kind] : counts.changed + counts.source_only + counts.target_only);
 }
 
 export function sampleReader(view: RowsView): RowReader {
@@ -34,9 +34,9 @@ export function sampleReader(view: RowsView): RowReader {
     ...view.source.sample.map((source) => ({ source, target: null, differing: [] })),
     ...view.target.sample.map((target) => ({ source: null, target, differing: [] })),
   ];
-  return async ({ kind, column, search, sort, descending }, offset, limit) => {
+  return async ({ kind, column, cause, search, sort, descending }, offset, limit) => {
     const wanted = search.toLowerCase();
-    const rows = all.filter((row) => (!kind || kindOf(row) === kind) && (!column || row.differing.includes(view.columns.indexOf(column))) &&
+    const rows = (cause?.sample ?? all).filter((row) => (!kind || kindOf(row) === kind) && (!column || row.differing.includes(view.columns.indexOf(column))) &&
       (!wanted || [...row.source ?? [], ...row.target ?? []].some((text) => text?.toLowerCase().includes(wanted))));
     if (sort) rows.sort(byColumn(sort, view.columns.indexOf(sort), descending ? -1 : 1));
     return { total: rows.length, rows: rows.slice(offset, offset + limit) };

@@ -3,7 +3,9 @@ import { useMemo, useState } from "preact/hooks";
 import { Notice, Tag, Verdict } from "../common/parts";
 import { counted } from "../common/words";
 import { type Column, type RowsView, roles } from "../types";
+import { Causes } from "./causes";
 import { Differences } from "./differences";
+import { Groups, Sums } from "./impact";
 import { type Focus, type RowReader, columnName, countOf, sampleReader } from "./reader";
 import { MatchRates, RowCounts, SchemaChanges } from "./summary";
 
@@ -44,10 +46,12 @@ export function RowsResult({ view, read, actions, remedies, column, onColumn }: 
       </Verdict>
       <Notice id="warnings" title="Warnings" sentences={view.warnings} />
       {remedies}
+      <Causes view={view} focus={focus} onFocus={narrowAndShow} hasRows={(cause) => !!(read ?? cause.sample)} />
       <div class="overview">
         <div><SchemaChanges view={view} /><RowCounts view={view} /></div>
-        <MatchRates view={view} focus={focus} onFocus={narrowAndShow} />
+        <div><MatchRates view={view} focus={focus} onFocus={narrowAndShow} /><Sums view={view} /></div>
       </div>
+      <Groups view={view} />
       {countOf(view, {}) > 0 && <Differences view={view} read={read ?? sample} focus={focus} onFocus={narrow} />}
     </>
   );

@@ -2,6 +2,7 @@ import { Section, Tag, type Tone, usePaged } from "../common/parts";
 import { Identifier } from "../common/value";
 import { counted, percent, thousands } from "../common/words";
 import { type Column, type RowsView, roles } from "../types";
+import { Apply } from "./apply";
 import { type Focus, columnName } from "./reader";
 
 interface ColumnChange { tone: Tone; label: string; name: string; source?: string; target?: string }
@@ -27,7 +28,7 @@ export function SchemaChanges({ view }: { view: RowsView }) {
   if (changes.length === 0) return <Section id="schema" title="Schema" aside={leftOut ? "No difference in the columns in scope." : "No difference."}>{leftOut}</Section>;
   return (
     <Section id="schema" title="Schema" aside={counted(changes.length, "column")}>
-      <div class="scroll">
+      <div class="scroll" tabindex={0} role="group" aria-label="Columns that differ">
         <table class="list">
           <thead><tr>{["Column", "Change", view.source.label, view.target.label].map((title) => <th scope="col">{title}</th>)}</tr></thead>
           <tbody ref={list}>
@@ -42,6 +43,7 @@ export function SchemaChanges({ view }: { view: RowsView }) {
         </table>
       </div>
       {more}
+      {view.renames.map((value) => <p class="renames">Renamed? <Apply parameter="map_column" value={value} action="Compare" /></p>)}
       {leftOut}
     </Section>
   );
