@@ -85,6 +85,8 @@ func TestPage(t *testing.T) {
 	t.Run("verdicts", s.verdicts)
 	t.Run("values can be told apart", s.values)
 	t.Run("running, cancelled and failed", s.states)
+	t.Run("nothing typed is lost", s.typing)
+	t.Run("served", s.served)
 	t.Run("token and download", s.token)
 	t.Run("wide table in a narrow window", s.wide)
 	t.Run("demo", s.demo)
@@ -374,6 +376,14 @@ func (s pageSuite) demo(t *testing.T) {
 	tab := s.browser.Open(t, servePage(t, "--demo"))
 	tab.Count("[data-outcome=different]", 1)
 	tab.Until(`new URLSearchParams(location.search).get("source") === document.getElementById("source").value`)
+	tab.Count("#causes", 1)
+	tab.Axe("demo")
+	tab.Click("#tab-data")
+	tab.Count("#tables [data-status=different]", 3)
+	tab.Click("#tab-schema")
+	tab.Count("#changes", 1)
+	tab.Emulate(1280, "dark")
+	tab.Axe("demo-schemas-dark")
 }
 
 // writeReport runs a command twice, requires the same file of both runs, and returns its address.

@@ -55,7 +55,7 @@ func TestForeignRequests(t *testing.T) {
 	c := start(t, options)
 	for _, headers := range [][]string{
 		{"Host", "localhost:1"}, {"Host", "[::1]:8000"}, {"Host", "DIFF.test"},
-		{"Origin", c.URL(), "Sec-Fetch-Site", "same-origin"}, {"Sec-Fetch-Site", "none"},
+		{"Origin", c.URL(), "Sec-Fetch-Site", "same-origin"}, {"Sec-Fetch-Site", "none"}, {"Origin", "https://proxy.test", "Sec-Fetch-Site", "same-origin"},
 	} {
 		c.send(t.Context(), http.MethodGet, "/healthz", headers...).has("ok", "true")
 	}
