@@ -3,6 +3,7 @@
 package acceptance
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"log"
@@ -47,16 +48,9 @@ func (s pageSuite) served(t *testing.T) {
 		"schemas/dev/all.sql": "CREATE TABLE lot (id int, kg int)", "schemas/prod/all.sql": "CREATE TABLE lot (id int)",
 	})
 	in := func(name string) string { return filepath.Join(dir, name) }
-	book := excelize.NewFile()
-	_, err := book.NewSheet("Totals")
-	for _, step := range []error{
-		err, book.SetSheetRow("Sheet1", "A1", &[]any{"other"}), book.SetSheetRow("Totals", "A1", &[]any{"id", "day"}), book.SetSheetRow("Totals", "A2", &[]any{1, "2025-02-01"}),
-		book.SaveAs(in("files/book.xlsx")),
-		duckdb.RunScript(t.Context(), fmt.Sprintf("ATTACH '%s'; ATTACH '%s'; %s", in("dev.duckdb"), in("prod.duckdb"), servedTables)),
-	} {
-		if step != nil {
-			t.Fatal(step)
-		}
+	writeTwoSheets(t, in("files"))
+	if err := duckdb.RunScript(t.Context(), fmt.Sprintf("ATTACH '%s'; ATTACH '%s'; %s", in("dev.duckdb"), in("prod.duckdb"), servedTables)); err != nil {
+		t.Fatal(err)
 	}
 	own := servedSuite{s.browser, in("files"), servePage(t, "--config", in("sqlparity.yaml"), "--db", in("dev.duckdb"), "--db", in("prod.duckdb"),
 		"--files", in("files"), "--schemas", in("schemas"), "--max-concurrent", "1", "--max-queue", "0")}
@@ -80,6 +74,17 @@ func (s pageSuite) served(t *testing.T) {
 		tab.Click("[data-cause=missing_range] button")
 		tab.Expect("#row-count, .grid tbody:first-of-type .key", "10 of 200 rows", "501")
 	})
+}
+
+func writeTwoSheets(t *testing.T, dir string) (path string) {
+	t.Helper()
+	book, path := excelize.NewFile(), filepath.Join(dir, "book.xlsx")
+	_, err := book.NewSheet("Totals")
+	if err := cmp.Or(err, book.SetSheetRow("Sheet1", "A1", &[]any{"other"}), book.SetSheetRow("Totals", "A1", &[]any{"id", "day"}),
+		book.SetSheetRow("Totals", "A2", &[]any{1, "2025-02-01"}), book.SaveAs(path)); err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 // proxy rewrites Host, as most do unless told otherwise.

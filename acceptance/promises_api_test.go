@@ -27,7 +27,8 @@ const promisedTables = `
 CREATE TABLE a AS FROM (VALUES (1, 1.5, 1, 1, true), (2, 2.5, 2, 1, true), (2, 2.5, 2, 1, true)) v(id, kg, grade, picked, old);
 CREATE TABLE b AS FROM (VALUES (1, 1.2, '1', DATE '2026-01-01', 'x'), (4, 4.5, '4', DATE '2026-01-01', 'x')) v(id, kg, grade, picked, new);
 CREATE TABLE c AS SELECT i AS id, i % 9 AS farm, i + 0.1234 AS kg FROM range(199) n(i);
-CREATE TABLE d AS SELECT id, farm, if(farm = 0, id * id + 7.5, round(kg, 2)) AS kg FROM c WHERE id > 0;`
+CREATE TABLE d AS SELECT id, farm, if(farm = 0, id * id + 7.5, round(kg, 2)) AS kg FROM c WHERE id > 0;
+CREATE TABLE gapped AS FROM c WHERE id NOT BETWEEN 50 AND 99;`
 
 const styledTables = `;CREATE TABLE styled AS SELECT i AS id, i + 0.5 AS kg, i <> 1 AS old FROM range(3) r(i); CREATE TABLE restyled AS SELECT id, kg AS KG, old AS aged FROM styled LIMIT 2`
 
@@ -39,10 +40,10 @@ func startPromised(t *testing.T, compat bool) func(target string) reply {
 		t.Fatal(err)
 	}
 	s, err := server.Listen(t.Context(), server.Options{
-		Workspace: sqlparity.Options{Served: &sqlparity.Served{}, Config: &config.File{
+		Workspace: sqlparity.Options{Served: &sqlparity.Served{Schemas: "../examples/warehouse"}, Config: &config.File{
 			Connections:  map[string]string{"mill": mill, "gone": "gone.duckdb"},
 			Environments: map[string]config.Environment{"prod": {Connection: "mill"}},
-			Models:       map[string]config.Model{"main.a": {Key: config.List{"id"}}},
+			Models:       map[string]config.Model{"main.a": {Key: config.List{"id"}}, "main.gapped": {IgnoreColumns: config.List{"farm"}}},
 		}},
 		Addr: "127.0.0.1:0", Limits: server.DefaultLimits, SQLMeshCompat: compat, Example: &server.Example{Source: "a", Target: "b", On: "id"},
 	})
@@ -52,9 +53,13 @@ func startPromised(t *testing.T, compat bool) func(target string) reply {
 	done := make(chan error)
 	go func() { done <- s.Serve(t.Context()) }()
 	t.Cleanup(func() { <-done })
+	return getter(t, s.URL())
+}
+
+func getter(t *testing.T, server string) func(target string) reply {
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	return func(target string) reply {
-		response, err := client.Get(s.URL() + target)
+		response, err := client.Get(server + target)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -88,7 +93,7 @@ func TestPromisedRoutes(t *testing.T) {
 		}
 	}
 	const export = "/api/table_diff/export?source=mill.a&target=mill.b"
-	for _, target := range []string{"/", "/healthz", "/openapi.json", "/openapi.yaml", "/nothing", export, export + "&format=parquet", export + "&format=jsonl"} {
+	for _, target := range []string{"/", "/healthz", "/openapi.json", "/openapi.yaml", "/nothing", export, export + "&format=parquet", export + "&format=jsonl", export + "&format=xlsx"} {
 		got := get(target)
 		facts = append(facts, fmt.Sprintf("GET %s answers %d, %s", target, got.status, got.header.Get("Content-Type")))
 	}
@@ -132,6 +137,13 @@ func TestPromisedAnswers(t *testing.T) {
 	plain, compat := startPromised(t, false), startPromised(t, true)
 	const sides, styled = "?source=mill.a&target=mill.b&on=id", "?source=mill.styled&target=mill.restyled&on=id"
 	comparisons := []string{"?source=mill.c&target=mill.d&on=id", sides + "&decimals=2&ignore_column=old", sides + "&max_diff=1", sides + "&by=id", sides + "&rule=round:2", sides, sides + "&where=id%3D4", sides + "&where=id%3D99", styled, styled + "&map_column=old%3Daged"}
+	ofFiles := getter(t, servePage(t, "--files", filepath.Dir(writeTwoSheets(t, t.TempDir()))))
+	withBook := func(target string) reply {
+		if strings.Contains(target, ".xlsx") {
+			return ofFiles(target)
+		}
+		return plain(target)
+	}
 	var facts []string
 	for _, c := range []struct {
 		get           func(string) reply
@@ -140,11 +152,14 @@ func TestPromisedAnswers(t *testing.T) {
 		queries       []string
 	}{
 		{plain, "", "/api/table_diff", reflect.TypeFor[rowreport.TableDiffBody](), comparisons},
-		{plain, "", "/api/table_diff/view", reflect.TypeFor[rowreport.TableDiffView](), comparisons},
+		{plain, "", "/api/table_diff/view", reflect.TypeFor[rowreport.TableDiffView](), append(comparisons, "?source=mill.c&target=mill.gapped")},
+		// The commands' own promises hold every field of these two.
+		{plain, "", "/api/data_diff", nil, []string{"?source=mill&target=mill&table=a"}},
+		{plain, "", "/api/schema_diff", nil, []string{"?source=dev&target=prod"}},
 		{plain, "", "/api/catalog", reflect.TypeFor[server.CatalogBody](), []string{""}},
-		{plain, "", "/api/columns", reflect.TypeFor[sqlparity.Columns](), []string{"?table=mill.a", "?model=main.a&environment=prod"}},
+		{plain, "", "/api/columns", reflect.TypeFor[sqlparity.Columns](), []string{"?table=mill.a", "?table=mill.gapped", "?model=main.a&environment=prod"}},
 		{plain, "", "/healthz", nil, []string{""}},
-		{plain, "error of ", "/api/table_diff", reflect.TypeFor[server.Failure](), []string{"", sides + ",nothing"}},
+		{withBook, "error of ", "/api/table_diff", reflect.TypeFor[server.Failure](), []string{"", sides + ",nothing", "?source=book.xlsx&target=book.xlsx"}},
 		{compat, "SQLMesh's ", "/api/table_diff", reflect.TypeFor[rowreport.SQLMeshBody](), comparisons},
 		// Its stack is always empty, so no sample could show all of its type.
 		{compat, "SQLMesh's error of ", "/api/table_diff", nil, []string{"", sides + ",nothing"}},

@@ -81,7 +81,7 @@ type causeView struct {
 	Example  string           `json:"example"`
 	Rule     string           `json:"rule"`
 	Range    *rangeView       `json:"range,omitempty"`
-	Sample   []changedRowView `json:"sample,omitempty" doc:"Only a one-file report has it"`
+	Sample   []changedRowView `json:"sample,omitempty" doc:"Its first rows, unless all the rows are kept"`
 }
 
 type rangeView struct {
