@@ -90,6 +90,8 @@ func (s *Server) routes() http.Handler {
 	}
 	get(s, api, s.gate, "/api/table_diff/view", "Compare two tables, in the form that the page draws", s.view)
 	get(s, api, s.gate, "/api/table_diff/export", "Download every differing row", s.export)
+	get(s, api, s.gate, "/api/table_diff/repair", "Download the SQL that makes the target's rows equal the source's", s.tableRepair)
+	get(s, api, s.gate, "/api/data_diff/repair", "Download the SQL that makes the rows of every table equal the source's", s.dataRepair)
 	get(s, api, s.gate, "/api/data_diff", "Compare the rows of every table of two databases", s.dataDiff)
 	get(s, api, s.gate, "/api/data_diff/view", "Compare two databases, in the form that the page draws", s.dataView)
 	get(s, api, s.gate, "/api/data_diff/table", "Compare one table of two databases, and keep its differing rows", s.dataTable)
