@@ -31,8 +31,9 @@ CREATE TABLE dev.people AS SELECT i AS PersonId, 'p' || i || '@example.com' AS e
 CREATE TABLE prod.people AS SELECT PersonId AS person_id, email AS contact, 2 AS loaded FROM dev.people;`
 
 const (
-	eventsQuery = "/?source=dev.main.events&target=prod.main.events&on=id"
-	eventsDiff  = "dev and prod differ in 2,201 rows."
+	eventsQuery     = "/?source=dev.main.events&target=prod.main.events&on=id"
+	eventsDiff      = "dev and prod differ in 2,201 rows."
+	eventsUnderRule = "dev and prod differ in 201 rows. Rule: name=ignore-case."
 )
 
 // servedSuite has a server with every kind of side. It runs one comparison at a time and queues none, so the page's look-ups must not count.
@@ -68,7 +69,7 @@ func (s pageSuite) served(t *testing.T) {
 	t.Run("dropped files", own.dropped)
 	t.Run("causes in a file", func(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "rows.html")
-		tab := s.browser.Open(t, writeReport(t, path, "table-diff", "dev.main.events", "prod.main.events", "--db", in("dev.duckdb"), "--db", in("prod.duckdb"), "--by", "region", "--html", path))
+		tab := s.browser.Open(t, writeReport(t, path, "table-diff", "events", "events", "--source-db", in("dev.duckdb"), "--target-db", in("prod.duckdb"), "--by", "region", "--html", path))
 		tab.Expect("#causes span.apply code", "--rule name=ignore-case")
 		tab.Count("#groups .bar, .strip > span", 3+1)
 		tab.Click("[data-cause=missing_range] button")
@@ -151,7 +152,7 @@ func (s servedSuite) causes(t *testing.T) {
 	tab.Click("[data-cause=letter_case] button.cause")
 	tab.Expect("#row-count, .grid tbody:first-of-type .key", "2,000 rows", "1001")
 	tab.Click("#differences .apply")
-	tab.Expect("#verdict h1, #options .setting code", "region", "name=ignore-case", "dev and prod differ in 201 rows.")
+	tab.Expect("#verdict h1, #options .setting code", "name=ignore-case", "region", eventsUnderRule)
 }
 
 func (s servedSuite) everyRow(t *testing.T) {
@@ -196,7 +197,7 @@ func (s servedSuite) otherKinds(t *testing.T) {
 	tab.Click("#tables a")
 	tab.Expect("#row-count", "2,201 rows")
 	tab.Click("#causes .apply")
-	tab.Expect("#source, #verdict h1", "dev.main.events", "dev and prod differ in 201 rows.")
+	tab.Expect("#source, #verdict h1", "dev.main.events", eventsUnderRule)
 
 	tab.Go(s.server + "/?compare=schema&source=dev&target=prod")
 	if script := tab.Download("#script-0"); !strings.Contains(script, "ADD [kg] int") {
