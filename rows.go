@@ -42,7 +42,7 @@ type (
 
 // TableDiff compares two tables, and writes the files that the request names.
 func (w *Workspace) TableDiff(ctx context.Context, request TableRequest) (*TableResult, error) {
-	request.Options.SampleCauses = request.HTMLPath != ""
+	request.Options.SampleCauses = request.Options.SampleCauses || request.HTMLPath != ""
 	return inSession(w, func(s *workspace.Session) (*TableResult, error) {
 		comparison, err := tablediff.Prepare(ctx, s, request)
 		if err != nil {

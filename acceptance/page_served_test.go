@@ -136,6 +136,7 @@ func walkMainPath(tab *browsertest.Tab) {
 func (s servedSuite) causes(t *testing.T) {
 	tab := s.browser.Open(t, s.server+eventsQuery+"&by=region")
 	tab.Expect(".causes .count", "2,000", "200", "1")
+	tab.Expect("[data-cause=missing_range] .sentence", "id: all 200 rows from 501 to 700 are missing in prod")
 	tab.Expect(".ranges li .value", "501", "700")
 	// 500 of 3,000 rows come before the range, and it has 200.
 	tab.Until(`((strip, gap) => Math.round((gap.x - strip.x) / strip.width * 30) === 5 && Math.round(gap.width / strip.width * 30) === 2)
@@ -193,6 +194,7 @@ func (s servedSuite) shownDownload(t *testing.T) {
 func (s servedSuite) otherKinds(t *testing.T) {
 	tab := s.browser.Open(t, s.server+"/?compare=data&source=dev&target=prod")
 	tab.Expect("#tables tbody th", "events", "people")
+	tab.Expect("#table-causes .count", "2,000", "200")
 	tab.Axe("databases")
 	tab.Click("#tables a")
 	tab.Expect("#row-count", "2,201 rows")

@@ -376,7 +376,7 @@ func (s pageSuite) demo(t *testing.T) {
 	tab := s.browser.Open(t, servePage(t, "--demo"))
 	tab.Count("[data-outcome=different]", 1)
 	tab.Until(`new URLSearchParams(location.search).get("source") === document.getElementById("source").value`)
-	tab.Count("#causes", 1)
+	tab.Count("#causes, [data-row='1']", 2)
 	tab.Axe("demo")
 	tab.Click("#tab-data")
 	tab.Count("#tables [data-status=different]", 3)

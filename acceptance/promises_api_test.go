@@ -43,7 +43,7 @@ func startPromised(t *testing.T, compat bool) func(target string) reply {
 		Workspace: sqlparity.Options{Served: &sqlparity.Served{Schemas: "../examples/warehouse"}, Config: &config.File{
 			Connections:  map[string]string{"mill": mill, "gone": "gone.duckdb"},
 			Environments: map[string]config.Environment{"prod": {Connection: "mill"}},
-			Models:       map[string]config.Model{"main.a": {Key: config.List{"id"}}, "main.gapped": {IgnoreColumns: config.List{"farm"}}},
+			Models:       map[string]config.Model{"main.a": {Key: config.List{"id"}}, "gapped": {IgnoreColumns: config.List{"farm"}}},
 		}},
 		Addr: "127.0.0.1:0", Limits: server.DefaultLimits, SQLMeshCompat: compat, Example: &server.Example{Source: "a", Target: "b", On: "id"},
 	})
@@ -151,9 +151,9 @@ func TestPromisedAnswers(t *testing.T) {
 		madeFrom      reflect.Type
 		queries       []string
 	}{
-		{plain, "", "/api/table_diff", reflect.TypeFor[rowreport.TableDiffBody](), comparisons},
 		{plain, "", "/api/table_diff/view", reflect.TypeFor[rowreport.TableDiffView](), append(comparisons, "?source=mill.c&target=mill.gapped")},
-		// The commands' own promises hold every field of these two.
+		// The commands' own samples show every field of these three, with those that only a written file has.
+		{plain, "", "/api/table_diff", nil, comparisons},
 		{plain, "", "/api/data_diff", nil, []string{"?source=mill&target=mill&table=a"}},
 		{plain, "", "/api/schema_diff", nil, []string{"?source=dev&target=prod"}},
 		{plain, "", "/api/catalog", reflect.TypeFor[server.CatalogBody](), []string{""}},

@@ -61,7 +61,7 @@ const (
 var looks = map[string]Field{
 	"model_or_snapshot": {Label: "Model"},
 	"on":                {Label: "Key"},
-	"no_key":            {Label: "No key: compare whole rows"},
+	"no_key":            {Label: "Whole rows, with no key"},
 	"where":             {Label: "Filter", Example: "id > 100"},
 	"columns":           {Label: "Only these columns"},
 	"ignore_column":     {Label: "Ignore columns"},
@@ -74,14 +74,15 @@ var looks = map[string]Field{
 	"views":             {Label: "Views too"},
 
 	"tolerance": {Group: valuesGroup, Example: "0.01 or price=0.5%"},
-	"rule":      {Group: valuesGroup, Label: "Rules", Example: "trim or name=ignore-case"},
-	"by":        {Label: "Group by", Example: "region or placed:month"},
-	"as_of":     {Group: filesGroup, Label: "Delta version or time", Example: "12 or 2025-06-01"},
-	"decimals":  {Group: valuesGroup, Label: "Round to decimals"},
-	"as_text":   {Group: valuesGroup, Label: "Read CSV as text"},
-	"max_diff":  {Group: valuesGroup, Label: "Rows that may differ", Example: "10 or 0.1%"},
-	"method":    {Group: runGroup, Choices: choices("auto", "in_place: on one server", "checksum: fetch what differs", "stream: fetch every row")},
-	"limit":     {Group: runGroup, Label: "Rows per sample", Example: "20"},
+	"rule": {Group: valuesGroup, Label: "Rules", Example: "name=trim", Choices: choices(
+		"trim", "ignore-case", "empty-is-null", "round:2", "truncate:1ms", "within:2s", "zone:Europe/Berlin", "map:Y=true,N=false")},
+	"by":       {Label: "Group by", Example: "placed:month"},
+	"as_of":    {Group: filesGroup, Label: "Delta version or time", Example: "12 or 2025-06-01"},
+	"decimals": {Group: valuesGroup, Label: "Round to decimals"},
+	"as_text":  {Group: valuesGroup, Label: "Read CSV as text"},
+	"max_diff": {Group: valuesGroup, Label: "Rows that may differ", Example: "10 or 0.1%"},
+	"method":   {Group: runGroup, Choices: choices("auto", "in_place: on one server", "checksum: fetch what differs", "stream: fetch every row")},
+	"limit":    {Group: runGroup, Label: "Rows per sample", Example: "20"},
 
 	"separator": {Group: filesGroup, Choices: choices(",", ";", "|", "tab")},
 	"encoding": {Group: filesGroup, Choices: choices(

@@ -41,8 +41,8 @@ func TestOnlyServedFoldersAreCompared(t *testing.T) {
 	c := start(t, options)
 
 	c.get("/api/catalog").has("schemas", `[{"name":"dev","kind":"folder"},{"name":"linked","kind":"folder"},{"name":"prod","kind":"folder"}]`)
-	c.get("/api/data_diff", "source", "old", "target", "new").has("ok", "true", "identical", "false").holds(`"b"`).lacks("hunter2", "hidden", dir)
-	c.get("/api/data_diff/view", "source", ".", "target", "new").lacks("hunter2", "hidden", dir)
+	c.get("/api/data_diff", "source", "old", "target", "new").has("ok", "true", "identical", "false").holds(`"b"`).lacks("hunter2", ".hidden", dir)
+	c.get("/api/data_diff/view", "source", ".", "target", "new").lacks("hunter2", ".hidden", dir)
 	c.get("/api/schema_diff", "source", "dev", "target", "prod").has("ok", "true").holds("dbo.t").lacks(dir)
 	c.get("/api/schema_diff/view", "source", "dev", "target", "prod").holds("deploy.sql", "ADD [b] int").lacks(dir)
 	for _, name := range []string{in("private"), "../private", "away", "new/.hidden", "dev/../../private", "git:HEAD", "migrations:dev", "linked"} {

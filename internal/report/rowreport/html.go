@@ -89,6 +89,15 @@ func TableHTML(r *rows.Result) string {
 func NewTableDiffView(r *rows.Result) TableDiffView {
 	short := *r
 	short.Source.Label, short.Target.Label = distinctParts(r.Source.Label, r.Target.Label)
+	// The causes were worded with the whole labels.
+	wording := strings.NewReplacer(" in "+r.Source.Label, " in "+short.Source.Label, " in "+r.Target.Label, " in "+short.Target.Label)
+	if strings.HasPrefix(r.Source.Label, r.Target.Label) || strings.HasPrefix(r.Target.Label, r.Source.Label) {
+		wording = strings.NewReplacer()
+	}
+	short.Causes = report.Map(r.Causes, func(cause rows.Cause) rows.Cause {
+		cause.Sentence = wording.Replace(cause.Sentence)
+		return cause
+	})
 	r = &short
 
 	t := tableSummary{r}

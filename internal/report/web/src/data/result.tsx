@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Notice, Section, Tag, type Tone, Verdict, usePaged } from "../common/parts";
 import { RowsResult } from "../rows/result";
 import type { DataTable, DataView } from "../types";
+import { TableCauses } from "./causes";
 import { Lineage } from "./lineage";
 
 const statusTones: Record<DataTable["status"], Tone> = {
@@ -38,7 +39,7 @@ export function DataResult({ view, drawTable, actions, remedies }: Props) {
   return (
     <>
       <Verdict view={view} actions={actions}><p><Tag tone="source" text={view.source} /></p><p><Tag tone="target" text={view.target} /></p></Verdict>
-      {view.lineage && <Lineage view={view.lineage} />}
+      {view.lineage ? <Lineage view={view.lineage} /> : <TableCauses tables={view.tables} linkTo={linkTo} />}
       <Section id="tables" title={view.lineage ? "Models" : "Tables"}>
         <div class="scroll">
           <table class="list">

@@ -67,7 +67,7 @@ export function withFieldLinks(text: string, fields: Field[], ofTables: Field[])
     if (at % 2 === 0) return part;
     const [own, other] = [fields, ofTables].map((list) => list.find((each) => each.name === part));
     if (own) return <button type="button" class="field-link" onClick={() => reveal(part)}>{labelOf(own)}</button>;
-    return other ? `"${labelOf(other)}" under Tables` : `\`${part}\``;
+    return other ? `"${labelOf(other)}" (in the Tables tab)` : `\`${part}\``;
   });
 }
 

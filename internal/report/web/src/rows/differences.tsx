@@ -37,7 +37,7 @@ export function Differences({ view, read, focus, onFocus }: Props) {
   }
   return (
     <Section id="differences" title="Differing rows" aside={<>
-      <span id="row-count" class="muted" role="status">{shown && describe(shown.total, countOf(view, shown.query), shown.query.search)}</span>
+      <span id="row-count" class="muted" role="status">{shown ? describe(shown.total, countOf(view, shown.query), shown.query.search) : status === "loading" && "Loading…"}</span>
       <span class="trailing">
         {view.columns.some((column) => !column.key && column.changed === 0) &&
           <Check id="every-column" checked={everyColumn} onChange={setChosenWidth}>Show all {counted(view.columns.length, "column")}</Check>}

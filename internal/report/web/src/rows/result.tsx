@@ -48,8 +48,8 @@ export function RowsResult({ view, read, actions, remedies, column, onColumn }: 
       {remedies}
       <Causes view={view} focus={focus} onFocus={narrowAndShow} hasRows={(cause) => !!(read ?? cause.sample)} />
       <div class="overview">
-        <div><SchemaChanges view={view} /><RowCounts view={view} /></div>
-        <div><MatchRates view={view} focus={focus} onFocus={narrowAndShow} /><Sums view={view} /></div>
+        <div><SchemaChanges view={view} /><RowCounts view={view} /><Sums view={view} /></div>
+        <MatchRates view={view} focus={focus} onFocus={narrowAndShow} />
       </div>
       <Groups view={view} />
       {countOf(view, {}) > 0 && <Differences view={view} read={read ?? sample} focus={focus} onFocus={narrow} />}
