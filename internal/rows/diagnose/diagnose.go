@@ -55,7 +55,8 @@ func run(ctx context.Context, diff *compare.Diff) (err error) {
 		return err
 	}
 	renumbered, err := d.setRenumberedAside(ctx)
-	if err != nil {
+	// It needs the most memory, and the other causes hold without it.
+	if err != nil && !fault.Is(err, fault.OutOfMemory) {
 		return err
 	}
 	causes, err := d.valueCauses(ctx)

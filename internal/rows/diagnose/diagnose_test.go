@@ -252,7 +252,7 @@ func TestQueriesAreFewAndTheirFailureLosesNoResult(t *testing.T) {
 		request         rowtest.Request
 		failure         error
 		queries, causes int
-	}{{identical, nil, 0, 0}, {differing, nil, 1, 60}, {differing, errors.New("raw text"), 1, 0}} {
+	}{{identical, nil, 0, 0}, {differing, nil, 2, 60}, {differing, errors.New("raw text"), 1, 0}} {
 		engine, err := duckdb.Open(t.Context(), duckdb.Memory{})
 		if err != nil {
 			t.Fatal(err)

@@ -33,7 +33,10 @@ func (d *diagnosis) setRenumberedAside(ctx context.Context) (*rows.Cause, error)
 	for i := 0; i < len(into) && err == nil; i++ {
 		*into[i], err = strconv.ParseInt(answer[0][i].Text, 10, 64)
 	}
+	if err != nil {
+		return nil, err
+	}
 	rest.Counts, counts.FullMatches = &counts, 0
 	d.Differences = &rest
-	return cause, err
+	return cause, nil
 }

@@ -151,7 +151,7 @@ func (p pair) testCauses(t *testing.T) {
 	want := []string{
 		"id: all 57 rows from 201 to 259 are missing in %[2]s",
 		"code: 24 of 27 fit no pattern; all are where shop is e, which is 10%% of all rows",
-		"shop: all 22 other rows with it's é are missing in %[2]s", "at: all 8 rows of 2026-03-04 are missing in %[1]s",
+		"shop: all 23 other rows with it's é are missing in %[2]s", "at: all 8 rows of 2026-03-04 are missing in %[1]s",
 		"code: 3 of 27 are in upper case in %[2]s", "id: 3 rows have the same values under another key in %[2]s",
 		"2 rows in %[2]s repeat a key more often than %[1]s has it",
 	}

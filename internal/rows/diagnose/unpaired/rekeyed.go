@@ -16,15 +16,15 @@ func (s *search) findKeyChanged(ctx context.Context) error {
 	if s.left[0] == 0 || s.left[1] == 0 || len(s.diff.Values) == 0 {
 		return nil
 	}
-	tally, found, conditions, err := s.findTwins(ctx, [2]string{s.free(0), s.free(1)})
+	found, err := s.findTwins(ctx, [2]string{s.free(0), s.free(1)})
 	if err != nil {
 		return err
 	}
-	if sure, err := s.isNoCoincidence(ctx, found, conditions[0]); !sure {
+	if sure, err := s.isNoCoincidence(ctx, found); !sure {
 		return err
 	}
-	cause, err := s.describeKeys(ctx, tally, found.rows)
-	s.take(cause, conditions)
+	cause, err := s.describeKeys(ctx, found)
+	s.take(cause, found.conditions)
 	return err
 }
 
@@ -37,8 +37,19 @@ func (s *search) content(side int) string {
 	return "ROW(" + rows.List(forms) + ")"
 }
 
-// findTwins tallies the contents of each side's rows that meet a condition. Its conditions select those that both sides have.
-func (s *search) findTwins(ctx context.Context, among [2]string) (tally string, _ twins, conditions [2]string, err error) {
+// twins are the rows whose content the other side has.
+type twins struct {
+	// contents counts their different contents, and collisions the ordered pairs of rows within a side that share one.
+	rows, contents, collisions int64
+	// conditions select them on each side.
+	conditions [2]string
+	// moves is a query for the old and new key of those whose content is unique.
+	moves string
+}
+
+// findTwins looks among each side's rows that meet a condition.
+func (s *search) findTwins(ctx context.Context, among [2]string) (found twins, err error) {
+	const manyRows = 200_000
 	var sides [2]string
 	for side := range sides {
 		var keys []string
@@ -46,27 +57,44 @@ func (s *search) findTwins(ctx context.Context, among [2]string) (tally string, 
 			keys = append(keys, s.Engine.FormatValue(s.Fields[side][part.Of(side)]))
 		}
 		sides[side] = fmt.Sprintf("SELECT %d AS side, %s AS content, [%s] AS key FROM %s r WHERE %s", side, s.content(side), rows.List(keys), s.Relation, among[side])
+		if s.diff.RowDifferences() > manyRows {
+			// Relation may be a join, which would compete with the next for memory.
+			staged, err := s.Engine.Stage(ctx, sides[side])
+			if err != nil {
+				return found, err
+			}
+			sides[side] = "SELECT * FROM " + staged
+		}
 	}
+	// It only counts, since an aggregate of keys could not spill to disk.
+	tally := fmt.Sprintf("(SELECT content, count(*) FILTER (side = 0) AS sn, count(*) FILTER (side = 1) AS tn FROM (%s UNION ALL %s) r GROUP BY content)", sides[0], sides[1])
 	// Unless both sides have a content equally often, there is no telling which of its rows were moved.
-	query := fmt.Sprintf(`SELECT content, count(*) FILTER (side = 0) AS sn, count(*) FILTER (side = 1) AS tn,
-min(key) FILTER (side = 0) AS old_key, min(key) FILTER (side = 1) AS new_key FROM (%s UNION ALL %s) r GROUP BY content`, sides[0], sides[1])
-	answer, err := s.Engine.Query(ctx, "SELECT CAST(sum(sn) FILTER (sn = tn) AS BIGINT), count(*) FILTER (sn = tn), CAST(sum(sn * (sn - 1) + tn * (tn - 1)) AS BIGINT) FROM ("+query+") r")
+	answer, err := s.Engine.Query(ctx, "SELECT CAST(sum(sn) FILTER (sn = tn) AS BIGINT), count(*) FILTER (sn = tn), CAST(sum(sn * (sn - 1) + tn * (tn - 1)) AS BIGINT) FROM "+tally+" r")
 	if err != nil || answer[0][0].Null {
-		return "", twins{}, conditions, err
-	}
-	tally, err = s.Engine.Stage(ctx, query)
-	for side := range conditions {
-		conditions[side] = fmt.Sprintf("EXISTS (SELECT 1 FROM %s c WHERE sn = tn AND %s)", tally, s.Engine.Same("c.content", s.content(side)))
+		return found, err
 	}
 	counts := integers(answer[0])
-	return tally, twins{counts[0], counts[1], counts[2]}, conditions, err
+	found.rows, found.contents, found.collisions = counts[0], counts[1], counts[2]
+	tally, err = s.Engine.Stage(ctx, "SELECT content, sn FROM "+tally+" r WHERE sn = tn")
+	for side := range sides {
+		found.conditions[side] = fmt.Sprintf("EXISTS (SELECT 1 FROM %s c WHERE %s)", tally, s.Engine.Same("c.content", s.content(side)))
+	}
+	// A few are enough to name the part of the key that changed, but a rule must fit them all.
+	some := "SELECT content FROM " + tally + " r WHERE sn = 1"
+	if found.rows > sampleRows && !slices.ContainsFunc(s.diff.Key, s.isText) {
+		some += fmt.Sprint(" ORDER BY hash(content) LIMIT ", sampleRows)
+	}
+	found.moves = fmt.Sprintf("SELECT a.key AS old_key, b.key AS new_key FROM (%s) c JOIN (%s) a ON %s JOIN (%s) b ON %s",
+		some, sides[0], s.Engine.Same("c.content", "a.content"), sides[1], s.Engine.Same("c.content", "b.content"))
+	return found, err
 }
 
-// twins counts the rows whose content the other side has, their different contents, and the ordered pairs within a side that share one.
-type twins struct{ rows, contents, collisions int64 }
+func (s *search) isText(column rows.Pair) bool {
+	return s.Fields[0][column.Source].Kind == rows.Text && s.Fields[1][column.Target].Kind == rows.Text
+}
 
 // isNoCoincidence weighs the twins against those that unrelated rows would give, as they do in a table of few and small columns.
-func (s *search) isNoCoincidence(ctx context.Context, found twins, condition string) (bool, error) {
+func (s *search) isNoCoincidence(ctx context.Context, found twins) (bool, error) {
 	const manyContents = 8
 	a, b, all := float64(s.left[0]), float64(s.left[1]), s.diff.Source.Rows
 	switch {
@@ -77,7 +105,7 @@ func (s *search) isNoCoincidence(ctx context.Context, found twins, condition str
 		unlikely(logAtLeast(found.rows, a*b*float64(found.collisions+2)/(a*(a-1)+b*(b-1)+2)), all):
 		return true, nil
 	}
-	chance, err := s.commonness(ctx, condition)
+	chance, err := s.commonness(ctx, found.conditions[0])
 	return err == nil && unlikely(logAtLeast(found.rows, a*b*chance), all), err
 }
 
@@ -118,11 +146,9 @@ func (s *search) commonness(ctx context.Context, condition string) (chance float
 var keyRules = [][2]string{{"trim", "trim(%s, ' ')"}, {"ignore-case", "lower(%s)"}}
 
 // describeKeys names the part of the key that changed most often.
-func (s *search) describeKeys(ctx context.Context, tally string, count int64) (rows.Cause, error) {
-	var parts []string
-	for i := range s.diff.Key {
-		parts = append(parts, fmt.Sprintf("SELECT %d AS part, old_key[%d] AS old, new_key[%[2]d] AS new, old_key FROM %s r WHERE sn = tn", i, i+1, tally))
-	}
+func (s *search) describeKeys(ctx context.Context, found twins) (rows.Cause, error) {
+	count := found.rows
+	parts := fmt.Sprintf("SELECT unnest(range(%d)) AS part, unnest(old_key) AS old, unnest(new_key) AS new, old_key FROM (%s) r", len(s.diff.Key), found.moves)
 	selected := []string{"part", "arg_min_null(old, old_key)", "arg_min_null(new, old_key)"}
 	for i := range s.diff.Key {
 		selected = append(selected, fmt.Sprintf("min(old_key)[%d]", i+1))
@@ -131,7 +157,7 @@ func (s *search) describeKeys(ctx context.Context, tally string, count int64) (r
 		selected = append(selected, "bool_and("+s.Engine.Same(fmt.Sprintf(rule[1], "old"), fmt.Sprintf(rule[1], "new"))+")")
 	}
 	answer, err := s.Engine.Query(ctx, fmt.Sprintf("SELECT %s, count(*) OVER () FROM (%s) r WHERE old IS DISTINCT FROM new GROUP BY part ORDER BY count(*) DESC, part LIMIT 1",
-		rows.List(selected), strings.Join(parts, " UNION ALL ")))
+		rows.List(selected), parts))
 	cause := rows.Cause{Kind: rows.KeyChanged, Rows: count, Column: s.name(s.diff.Key[0])}
 	for _, row := range answer {
 		part := s.diff.Key[integers(row[:1])[0]]
@@ -141,7 +167,7 @@ func (s *search) describeKeys(ctx context.Context, tally string, count int64) (r
 			cause.Example.Key = append(cause.Example.Key, rows.Cell{Column: s.Fields[0][key.Source].Column, Value: row[3+i]})
 		}
 		accepts := slices.IndexFunc(row[3+len(s.diff.Key):], func(v rows.Value) bool { return v.Text == "true" })
-		if accepts >= 0 && row[len(row)-1].Text == "1" && fields[0].Kind == rows.Text && fields[1].Kind == rows.Text {
+		if accepts >= 0 && row[len(row)-1].Text == "1" && s.isText(part) && found.contents == found.rows {
 			cause.Rule = rows.QuoteName(cause.Column) + "=" + keyRules[accepts][0]
 		}
 	}

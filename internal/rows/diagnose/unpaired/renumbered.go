@@ -17,13 +17,13 @@ func Renumbered(ctx context.Context, diff *compare.Diff, differences *local.Diff
 		return nil, err
 	}
 	present := [2]string{"NOT (" + local.OnlyInTarget + ")", "NOT (" + local.OnlyInSource + ")"}
-	tally, found, conditions, err := s.findTwins(ctx, present)
+	found, err := s.findTwins(ctx, present)
 	if err != nil || 10*found.contents < 9*max(found.rows, diff.ChangedPairs()) {
 		return nil, err
 	}
-	cause, err := s.describeKeys(ctx, tally, found.rows)
+	cause, err := s.describeKeys(ctx, found)
 	cause.Sentence += ", so the key pairs unrelated rows"
-	cause.Condition = fmt.Sprintf("(%s AND %s OR %s AND %s)", present[0], conditions[0], present[1], conditions[1])
+	cause.Condition = fmt.Sprintf("(%s AND %s OR %s AND %s)", present[0], found.conditions[0], present[1], found.conditions[1])
 	return &cause, err
 }
 
