@@ -108,7 +108,7 @@ linters:
             - pkg: github.com/sqlparity/sqlparity/internal/doctor
               desc: use cases call the workspace, not the reverse
         use-cases:
-          files: ["**/internal/{workspace,project,tablediff,schemadiff,doctor,demo}/**", "!$test"]
+          files: ["**/internal/{workspace,project,tablediff,schemadiff,doctor,starter,demo}/**", "!$test"]
           deny:
             - pkg: github.com/sqlparity/sqlparity/internal/report
               desc: results are returned, and the root package renders them

@@ -49,7 +49,9 @@ type formats[Result any] map[Format]func(Result, report.Style) string
 
 var tableFormats = formats[*TableResult]{
 	Text: func(r *TableResult, s report.Style) string { return rowreport.TableText(r.result, s, r.exported) },
-	JSON: func(r *TableResult, _ report.Style) string { return report.Success(r.Body()) },
+	JSON: func(r *TableResult, _ report.Style) string {
+		return report.Success(rowreport.TableDiffOutput{TableDiffBody: r.Body(), Repair: r.result.Repair})
+	},
 	HTML: func(r *TableResult, _ report.Style) string { return rowreport.TableHTML(r.result) },
 }
 

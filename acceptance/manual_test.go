@@ -24,6 +24,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/cli"
 	"github.com/sqlparity/sqlparity/internal/config"
+	"github.com/sqlparity/sqlparity/internal/location"
 )
 
 // TestManualExamples follows each page as a reader would. docs/development.md has the conventions.
@@ -99,6 +100,9 @@ func (r *manualReader) block(t *testing.T, code snippet) {
 	case code.language == "yaml" && strings.HasPrefix(code.text, "version:"):
 		r.configure(t, code.text)
 		return
+	case code.language == "yaml" && dropInName.MatchString(code.text):
+		expectDropInsExist(t, code.text)
+		return
 	case code.language == "yaml":
 		r.recipe(t, code.text)
 		return
@@ -115,6 +119,8 @@ func (r *manualReader) block(t *testing.T, code snippet) {
 		t.Skip("its command was skipped")
 	case code.language == "json":
 		shows = showsJSON
+	case code.language == "sql" && location.Exists("repair.sql"):
+		outputs = []string{fileText(t, "repair.sql")}
 	case code.language == "sql":
 		outputs = slices.Collect(maps.Values(readFolder(t, "schema-compare")))
 	case code.language != "text":
@@ -133,6 +139,24 @@ func (r *manualReader) configure(t *testing.T, text string) {
 		t.Fatal(err)
 	}
 	r.connections = file.Connections
+}
+
+// dropInName finds a hook's id, or the inputs that a step gives to the action.
+var dropInName = regexp.MustCompile(`- (id: sqlparity.*\n)|uses: \./tools/sqlparity\n(?: +id: .*\n)? +with:\n((?: +[\w-]+: .*\n)+)`)
+
+func expectDropInsExist(t *testing.T, text string) {
+	t.Helper()
+	top := filepath.Dir(examplesPath)
+	for _, found := range dropInName.FindAllStringSubmatch(text, -1) {
+		if !strings.Contains(fileText(t, filepath.Join(top, ".pre-commit-hooks.yaml")), found[1]) {
+			t.Errorf("there is no hook with the %s", found[1])
+		}
+		for line := range strings.Lines(found[2]) {
+			if input := strings.Fields(line)[0]; !strings.Contains(fileText(t, filepath.Join(top, "action.yml")), "\n  "+input+"\n") {
+				t.Errorf("the action has no input %s", input)
+			}
+		}
+	}
 }
 
 // ciVariables fills in what a CI service would.

@@ -27,7 +27,7 @@ var jsonTypes = map[string]reflect.Type{
 	"diff":       reflect.TypeFor[schemareport.SchemaJSON](),
 	"check":      reflect.TypeFor[schemareport.CheckJSON](),
 	"snapshot":   reflect.TypeFor[schemareport.SnapshotJSON](),
-	"table-diff": reflect.TypeFor[rowreport.TableDiffBody](),
+	"table-diff": reflect.TypeFor[rowreport.TableDiffOutput](),
 	"explain":    reflect.TypeFor[rowreport.ExplanationBody](),
 	"data-diff":  reflect.TypeFor[rowreport.DataDiffBody](),
 	"doctor":     reflect.TypeFor[doctorreport.JSON](),

@@ -72,6 +72,6 @@ func newRoot(c *console) *cobra.Command {
 	root.SetHelpFunc(printHelp)
 	root.SetVersionTemplate("sqlparity {{.Version}}\n")
 	root.PersistentFlags().StringVar(&c.configPath, "config", "", "read settings from `FILE` (default sqlparity.yaml, if there is one)")
-	root.AddCommand(newDiff(c), newCompare(c), newCheck(c), newSnapshot(c), newTableDiff(c), newDataDiff(c), newDbt(c), newSQLMesh(c), newServe(c), newDoctor(c))
+	root.AddCommand(newDiff(c), newCompare(c), newCheck(c), newSnapshot(c), newTableDiff(c), newDataDiff(c), newDbt(c), newSQLMesh(c), newServe(c), newInit(c), newDoctor(c))
 	return root
 }

@@ -17,7 +17,7 @@ var flagGroups = []struct{ heading, flags string }{
 		"base include exclude permissions rename map-database var ignore-column-order allow-empty"},
 	{"Finding the project", "project-dir profiles-dir profile target prod-target target-path gateway"},
 	{"The script", "repair target-kind destructive allow preview-alter-column rebuild-tables-in skip-deploy-scripts check-data show-values allow-if-safe write-migration"},
-	{"Output and exit code", "limit by export html open markdown junit write-config format explain keep-secrets max-diff fail-on fail-on-destructive fail-on-broken fail-on-conflict allow-incomplete"},
+	{"Output and exit code", "limit by export html open markdown junit json-schema write-config format explain keep-secrets max-diff fail-on fail-on-destructive fail-on-broken fail-on-conflict allow-incomplete"},
 	{readingFiles, "as-of encoding separator sheet header-row no-header skip-rows escapes date-format decimal-mark null normalize as-text"},
 	{"Serving", "allow-host sqlmesh-compat max-limit max-concurrent max-queue timeout"},
 	{"Speed and memory", "method jobs memory-limit"},

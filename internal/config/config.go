@@ -24,15 +24,12 @@ const Version = 1
 
 // File is the content of sqlparity.yaml. Its zero value stands for no file.
 type File struct {
-	Version int `yaml:"version"`
-	// Encoding is that of data files and scripts with no byte order mark, where none is given.
-	Encoding string `yaml:"encoding"`
-	// Connections maps a name to a database, with ${VAR} for secrets. See Connection.
-	Connections  map[string]string      `yaml:"connections"`
-	Environments map[string]Environment `yaml:"environments"`
-	// Models is keyed by a model's or a plain table's name.
-	Models map[string]Model `yaml:"models"`
-	Schema Schema           `yaml:"schema"`
+	Version      int                    `yaml:"version" doc:"The version of this format"`
+	Encoding     string                 `yaml:"encoding" doc:"The encoding of data files and scripts that have no byte order mark"`
+	Connections  map[string]string      `yaml:"connections" doc:"Names for databases. Keep passwords in ${VARIABLES}"`
+	Environments map[string]Environment `yaml:"environments" doc:"Where each environment keeps its models"`
+	Models       map[string]Model       `yaml:"models" doc:"Settings for comparing rows, by the name of a model, table or file"`
+	Schema       Schema                 `yaml:"schema" doc:"Defaults for diff, compare and check"`
 
 	path string
 }
@@ -42,62 +39,57 @@ func (f *File) Path() string { return f.path }
 
 // Environment says where an environment keeps its models.
 type Environment struct {
-	Connection string `yaml:"connection"`
-	// Table is a pattern for a model's table, such as "{schema}_dev.{table}".
-	Table string `yaml:"table"`
+	Connection string `yaml:"connection" doc:"One of the names under connections"`
+	Table      string `yaml:"table" doc:"A pattern for a model's table, such as {schema}_dev.{table}"`
 }
 
 // Model holds the defaults for comparing one model or table.
 type Model struct {
-	// Target is the table's name in the target of data-diff.
-	Target string `yaml:"target,omitempty"`
-	Key    List   `yaml:"key,omitempty,flow"`
-	NoKey  bool   `yaml:"no_key,omitempty"`
-	// SourceWhere and TargetWhere replace Where for one side.
-	Where         string `yaml:"where,omitempty"`
-	SourceWhere   string `yaml:"source_where,omitempty"`
-	TargetWhere   string `yaml:"target_where,omitempty"`
-	IgnoreColumns List   `yaml:"ignore_columns,omitempty,flow"`
-	Decimals      *int   `yaml:"decimals,omitempty"`
-	// Tolerances maps a column to an amount such as 0.01 or 0.5%.
-	Tolerances map[string]string `yaml:"tolerances,omitempty"`
-	Rules      Rules             `yaml:"rules,omitempty"`
+	Target        string            `yaml:"target,omitempty" doc:"The table's name in the target of data-diff"`
+	Key           List              `yaml:"key,omitempty,flow" doc:"The columns that pair rows"`
+	NoKey         bool              `yaml:"no_key,omitempty" doc:"Compare whole rows, and look for no key"`
+	Where         string            `yaml:"where,omitempty" doc:"A condition for the rows to compare"`
+	SourceWhere   string            `yaml:"source_where,omitempty" doc:"Replaces where for the source"`
+	TargetWhere   string            `yaml:"target_where,omitempty" doc:"Replaces where for the target"`
+	IgnoreColumns List              `yaml:"ignore_columns,omitempty,flow" doc:"The columns to leave out"`
+	Decimals      *int              `yaml:"decimals,omitempty" doc:"Round numbers to so many places"`
+	Tolerances    map[string]string `yaml:"tolerances,omitempty" doc:"An amount such as 0.01 or 0.5% for each column, or for * as all"`
+	Rules         Rules             `yaml:"rules,omitempty" doc:"Known differences to accept, such as trim or round:2, as a list or by column"`
 	// MapColumns is last, since a draft's suggestions go on from it.
-	MapColumns map[string]string `yaml:"map_columns,omitempty"`
+	MapColumns map[string]string `yaml:"map_columns,omitempty" doc:"The target's name for a column of the source"`
 }
 
 // Schema holds defaults for the flags of diff and compare.
 type Schema struct {
-	Schemas            List              `yaml:"schemas"`
-	ExcludeSchemas     List              `yaml:"exclude_schemas"`
-	Include            List              `yaml:"include"`
-	Exclude            List              `yaml:"exclude"`
-	Full               bool              `yaml:"full"`
-	Permissions        bool              `yaml:"permissions"`
-	Renames            Renames           `yaml:"renames"`
-	Encoding           string            `yaml:"encoding"`
-	TargetKind         string            `yaml:"target_kind"`
-	MapDatabases       map[string]string `yaml:"map_databases"`
-	Vars               map[string]string `yaml:"vars"`
-	RebuildTablesIn    List              `yaml:"rebuild_tables_in"`
-	IgnoreColumnOrder  bool              `yaml:"ignore_column_order"`
-	FailOnDiff         bool              `yaml:"fail_on_diff"`
-	FailOnDestructive  bool              `yaml:"fail_on_destructive"`
-	FailOnBroken       bool              `yaml:"fail_on_broken"`
-	FailOnConflict     bool              `yaml:"fail_on_conflict"`
-	AllowIncomplete    bool              `yaml:"allow_incomplete"`
-	PreviewAlterColumn bool              `yaml:"preview_alter_column"`
-	SkipDeployScripts  bool              `yaml:"skip_deploy_scripts"`
-	FailOn             List              `yaml:"fail_on"`
-	Approved           []Approval        `yaml:"approved"`
-	// Backfill maps schema.table.column to an expression.
-	Backfill map[string]string `yaml:"backfill"`
+	Schemas            List              `yaml:"schemas" doc:"Compare only these schemas"`
+	ExcludeSchemas     List              `yaml:"exclude_schemas" doc:"Leave out these schemas"`
+	Include            List              `yaml:"include" doc:"Compare only the objects that match these patterns"`
+	Exclude            List              `yaml:"exclude" doc:"Leave out the objects that match these patterns"`
+	Full               bool              `yaml:"full" doc:"Also compare keys, defaults, identity, indexes and more"`
+	Permissions        bool              `yaml:"permissions" doc:"Also compare users, roles and permissions"`
+	Renames            Renames           `yaml:"renames" doc:"Old names with their new ones, or a list of OLD=NEW"`
+	Encoding           string            `yaml:"encoding" doc:"The encoding of scripts that have no byte order mark"`
+	TargetKind         string            `yaml:"target_kind" doc:"The kind of server that the script is for"`
+	MapDatabases       map[string]string `yaml:"map_databases" doc:"The target's name for a database that the source names"`
+	Vars               map[string]string `yaml:"vars" doc:"Values for $(NAME) in files"`
+	RebuildTablesIn    List              `yaml:"rebuild_tables_in" doc:"The schemas whose changed tables are dropped and made again"`
+	IgnoreColumnOrder  bool              `yaml:"ignore_column_order" doc:"Take the order of columns for no difference"`
+	FailOnDiff         bool              `yaml:"fail_on_diff" doc:"Exit 2 if anything differs"`
+	FailOnDestructive  bool              `yaml:"fail_on_destructive" doc:"Exit 3 for a destructive change that is not approved"`
+	FailOnBroken       bool              `yaml:"fail_on_broken" doc:"Exit 4 if a change breaks a module"`
+	FailOnConflict     bool              `yaml:"fail_on_conflict" doc:"Exit 5 if both sides changed one thing since the base"`
+	AllowIncomplete    bool              `yaml:"allow_incomplete" doc:"Do not fail for what could not be read"`
+	PreviewAlterColumn bool              `yaml:"preview_alter_column" doc:"Use ALTER COLUMN on a Warehouse, where it is a preview"`
+	SkipDeployScripts  bool              `yaml:"skip_deploy_scripts" doc:"Leave a project's pre- and post-deployment scripts out"`
+	FailOn             List              `yaml:"fail_on" doc:"Exit 3 for a change with one of these hazards, unless it is approved"`
+	Approved           []Approval        `yaml:"approved" doc:"The changes that pass the gate"`
+	Backfill           map[string]string `yaml:"backfill" doc:"An expression that fills each schema.table.column"`
 }
 
 // Approval accepts the change that has a fingerprint.
 type Approval struct {
-	Fingerprint string `yaml:"fingerprint"`
-	Reason      string `yaml:"reason"`
+	Fingerprint string `yaml:"fingerprint" doc:"The change's fingerprint, as the report gives it"`
+	Reason      string `yaml:"reason" doc:"Why it is accepted"`
 }
 
 // HasSchema reports whether anything is set under schema.

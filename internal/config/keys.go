@@ -88,7 +88,7 @@ func unknownKey(node *yaml.Node, t reflect.Type) string {
 func fieldsOf(t reflect.Type) map[string]reflect.Type {
 	fields := map[string]reflect.Type{}
 	for field := range t.Fields() {
-		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" {
+		if key := keyOf(field); key != "" {
 			fields[key] = field.Type
 		}
 	}

@@ -49,6 +49,10 @@ class TableDiffOptions(SideTokens, total=False):
     """accept a known difference by [COLUMN=]RULE: trim, ignore-case, empty-is-null, round:2,\ntruncate:1ms, within:2s, zone:Europe/Berlin or map:Y=true,N=false (repeatable)"""
     limit: int | None
     """show up to N rows of each kind of difference"""
+    repair: Text | None
+    """write the SQL that makes the target's rows equal the source's to FILE, and run none of it"""
+    destructive: Text | None
+    """write the repair's overwrites and deletes as MODE: commented or runnable"""
     fail_on_diff: bool | None
     """exit with 2 unless everything was compared and is identical"""
     max_diff: Text | None
@@ -206,6 +210,10 @@ class DataDiffOptions(SideTokens, total=False):
     """accept a known difference by [COLUMN=]RULE: trim, ignore-case, empty-is-null, round:2,\ntruncate:1ms, within:2s, zone:Europe/Berlin or map:Y=true,N=false (repeatable)"""
     limit: int | None
     """show up to N rows of each kind of difference"""
+    repair: Text | None
+    """write the SQL that makes the target's rows equal the source's to FILE, and run none of it"""
+    destructive: Text | None
+    """write the repair's overwrites and deletes as MODE: commented or runnable"""
     fail_on_diff: bool | None
     """exit with 2 unless everything was compared and is identical"""
     max_diff: Text | None

@@ -31,9 +31,14 @@ type TableDiffBody struct {
 	ImpactBody
 	Pairing
 
-	Causes        []CauseBody  `json:"causes" doc:"Why rows differ, largest first"`
-	CausesSampled bool         `json:"causes_sampled" doc:"The causes count only a sample of the differing rows"`
-	Repair        *rows.Repair `json:"repair,omitempty" doc:"What the repair script does, if one was written"`
+	Causes        []CauseBody `json:"causes" doc:"Why rows differ, largest first"`
+	CausesSampled bool        `json:"causes_sampled" doc:"The causes count only a sample of the differing rows"`
+}
+
+// TableDiffOutput is what table-diff prints. Only a command writes a repair script.
+type TableDiffOutput struct {
+	TableDiffBody
+	Repair *rows.Repair `json:"repair,omitempty"`
 }
 
 // SchemaDiff is how the columns differ.
@@ -76,7 +81,7 @@ func NewTableDiffBody(r *rows.Result) TableDiffBody {
 		SchemaDiff: schemaDiffJSON(r), RowDiff: jsonResult{r, valueJSON, rows.ChangedRow.Differs}.rowDiff(), On: keyNames(r), Pairing: newPairing(r),
 		Identical: r.Identical(), Complete: r.Complete(), Method: r.Method, RowsFetched: r.Source.Fetched + r.Target.Fetched,
 		ImpactBody:  newImpactBody(r),
-		NotCompared: []string{}, Rules: append([]string{}, r.Rules...), Gaps: fault.Strings(r.Gaps), Warnings: fault.Strings(r.Warnings), Repair: r.Repair,
+		NotCompared: []string{}, Rules: append([]string{}, r.Rules...), Gaps: fault.Strings(r.Gaps), Warnings: fault.Strings(r.Warnings),
 	}
 	if r.MaxDiff != "" {
 		body.WithinMaxDiff = new(r.WithinMaxDiff())

@@ -50,6 +50,8 @@ type sideJSON struct {
 	Views       int             `json:"views"`
 	Procedures  int             `json:"procedures"`
 	Functions   int             `json:"functions"`
+	// TakenAt is given for a snapshot.
+	TakenAt string `json:"taken_at,omitempty"`
 	// Contents is given for a full comparison.
 	Contents *contents `json:"contents,omitempty"`
 }
@@ -141,6 +143,7 @@ func NewSchemaJSON(c *schemadiff.Comparison, saved schemadiff.Saved) SchemaJSON 
 func newSideJSON(side diff.Side, kind schema.Platform) sideJSON {
 	return sideJSON{
 		Environment: side.Label,
+		TakenAt:     side.TakenAt,
 		Kind:        kind,
 		Database:    side.Settings.Database,
 		Tables:      side.Count(schema.KindTable),

@@ -124,8 +124,8 @@ func (l *layout) byVersion(files []string) ([]string, error) {
 	return files[start:], nil
 }
 
-// recognised reports whether the names leave no doubt. Declared schemas are numbered too, as 01_tables.sql or 010_tables.sql.
-func recognised(files []string) bool {
+// Recognised reports whether the names leave no doubt. Declared schemas are numbered too, as 01_tables.sql or 010_tables.sql.
+func Recognised(files []string) bool {
 	var flyway, dates int
 	var numbers []int
 	hasVersion := false

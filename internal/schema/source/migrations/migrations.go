@@ -26,7 +26,7 @@ func Replay(ctx context.Context, f folder.Folder, files []string) (*schema.Datab
 
 // ReplayIfRecognised is a folder.Replayer that leaves a folder alone unless its names leave no doubt.
 func ReplayIfRecognised(ctx context.Context, f folder.Folder, files []string) (*schema.Database, error) {
-	if !recognised(files) {
+	if !Recognised(files) {
 		return nil, nil //nolint:nilnil // It is how a Replayer declines.
 	}
 	return read(ctx, f, files, true)
