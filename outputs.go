@@ -39,21 +39,13 @@ func produce[Result writable](outputs []output, inputs []string, work func(draft
 		if paths[i] = output.path; output.path == "" {
 			continue
 		}
-		if err := location.CheckOutput(output.option, output.path); err != nil {
+		if err := cmp.Or(location.CheckOutput(output.option, output.path), output.spares(inputs)); err != nil {
 			return result, err
-		}
-		if _, err := os.Stat(output.path); err == nil && slices.ContainsFunc(inputs, func(input string) bool { return location.SameFile(output.path, input) }) {
-			return result, fault.New(fault.Usage, "%s %s would overwrite an input; choose another file", output.option, output.path)
 		}
 		if isForeign(output.path) && (output.format != configFormat || !config.IsDraft(output.path)) {
 			return result, fault.New(fault.OutputUnwritable, "%s %s would replace a file that sqlparity did not write; remove that file, or choose another", output.option, output.path)
 		}
 		place := placeOf(output.path)
-		if slices.ContainsFunc(inputs, func(input string) bool {
-			return strings.HasSuffix(input, "/") && strings.HasPrefix(filepath.ToSlash(place), strings.ToLower(input))
-		}) {
-			return result, fault.New(fault.Usage, "%s %s lies in the folder of a compared table, and could become a part of it; choose a file elsewhere", output.option, output.path)
-		}
 		if twin, ok := taken[place]; ok {
 			return result, fault.New(fault.Usage, "%s and %s name one file; give each its own", twin, output.option)
 		}
@@ -75,6 +67,20 @@ func produce[Result writable](outputs []output, inputs []string, work func(draft
 		return nil
 	})
 	return result, err
+}
+
+// spares refuses an output that would replace an input, or lie in the folder of a table.
+func (o output) spares(inputs []string) error {
+	exists, place := location.Exists(o.path), filepath.ToSlash(placeOf(o.path))
+	for _, input := range inputs {
+		switch {
+		case exists && location.SameFile(o.path, input):
+			return fault.New(fault.Usage, "%s %s would overwrite an input; choose another file", o.option, o.path)
+		case strings.HasSuffix(input, "/") && strings.HasPrefix(place, strings.ToLower(input)):
+			return fault.New(fault.Usage, "%s %s lies in the folder of a compared table, and could become a part of it; choose a file elsewhere", o.option, o.path)
+		}
+	}
+	return nil
 }
 
 // ownOutput matches the start of an export, of a repair script, of a Markdown report and of a page, and the schema in a Parquet export's footer.

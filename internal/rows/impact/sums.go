@@ -78,8 +78,8 @@ func (m measure) sums(ctx context.Context) error {
 		return err
 	}
 	// A column whose sums will not be shown need not be read.
-	for i := len(gaps) - 1; i >= 0; i-- {
-		if gaps[i].IsZero() && m.columns[i].Matches == m.Pairs {
+	for i, gap := range slices.Backward(gaps) {
+		if gap.IsZero() && m.columns[i].Matches == m.Pairs {
 			gaps, m.columns = slices.Delete(gaps, i, i+1), slices.Delete(m.columns, i, i+1)
 		}
 	}
