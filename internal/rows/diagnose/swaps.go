@@ -20,7 +20,7 @@ type swap struct {
 }
 
 // findSwaps pairs off the columns whose samples show a swap, and reports whether any do.
-func (d *diagnosis) findSwaps(samples map[*column][]cell) (any bool) {
+func (d *diagnosis) findSwaps(samples map[*column][]cell) (found bool) {
 	candidates := swapCandidates(d.columns, samples)
 	for _, pair := range candidates.ranked() {
 		a, b := pair[0], pair[1]
@@ -32,10 +32,10 @@ func (d *diagnosis) findSwaps(samples map[*column][]cell) (any bool) {
 				return d.Engine.Compare(from.fields[0], to.fields[1], rows.NumericMatch{}).Match
 			}
 			condition := strings.Join([]string{a.differs, b.differs, moved(a, b), moved(b, a)}, " AND ")
-			a.swap, b.swap, any = &swap{b, condition, examples[0]}, &swap{a, condition, examples[1]}, true
+			a.swap, b.swap, found = &swap{b, condition, examples[0]}, &swap{a, condition, examples[1]}, true
 		}
 	}
-	return any
+	return found
 }
 
 // withoutSwaps counts the swaps, and samples the other changes.
