@@ -149,9 +149,14 @@ func eachItem[T any](ctx context.Context, items []T, do func(T) error) error {
 func (all *Items) read(ctx context.Context) error {
 	var sides []*workspace.Item
 	for _, item := range all.List {
-		sides = append(sides, item.source, item.target, item.base)
+		var together []*workspace.Schema
+		for _, side := range []*workspace.Item{item.source, item.target, item.base} {
+			if side != nil {
+				sides, together = append(sides, side), append(together, side.Schema)
+			}
+		}
+		workspace.ReadTogether(together...)
 	}
-	sides = slices.DeleteFunc(sides, func(side *workspace.Item) bool { return side == nil })
 	if err := eachItem(ctx, sides, func(side *workspace.Item) error { side.Load(ctx); return nil }); err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func (s *Shape) add(x *Index, name string) {
 
 // spelling finds a folded name among those that its stars do not give.
 func (s *Shape) spelling(folded string) (string, bool) {
-	for i := len(s.columns) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.columns) {
 		if name := s.columns[i].Name; s.index.Casing.Same(name, folded) {
 			return name, true
 		}
