@@ -35,19 +35,26 @@ func (w warehouse) size() float64 { return float64(w.tables + w.views) }
 
 var schemaWorks = []work{
 	{firstSchemas, func(ctx context.Context, b *bench) error {
-		f, err := b.raceSchemas(ctx, b.usual(), true)
+		f, err := b.raceSchemas(ctx, b.usual(), b.sqldef)
 		if err == nil {
 			b.ours[firstSchemas] = f[0]
 			b.atLeast("times mssqldef's speed", f[1].seconds, f[0].seconds, 20)
-			b.atLeast("times coop-schema-compare's speed", f[2].seconds, f[0].seconds, 10)
 			b.atMost("KB an object", 1000*f[0].megabytes, b.usual().size(), 10)
+		}
+		return err
+	}},
+	// coop-schema-compare reads no more than 5,000 files of a side.
+	{"schemas/coop", func(ctx context.Context, b *bench) error {
+		f, err := b.raceSchemas(ctx, warehouse{tables: min(b.scaled(3_300, 100), 3_300), views: min(b.scaled(1_700, 100), 1_700), every: 100}, b.coopCompare)
+		if err == nil {
+			b.atLeast("times coop-schema-compare's speed", f[1].seconds, f[0].seconds, 10)
 		}
 		return err
 	}},
 	{"schemas/ten-times", func(ctx context.Context, b *bench) error {
 		w := b.usual()
 		w.tables, w.views = 10*w.tables, 10*w.views
-		f, err := b.raceSchemas(ctx, w, false)
+		f, err := b.raceSchemas(ctx, w)
 		if err == nil {
 			b.atMost("times the time of "+firstSchemas, f[0].seconds, b.ours[firstSchemas].seconds, 11)
 			b.atMost("KB an object", 1000*f[0].megabytes, w.size(), 10)
@@ -59,7 +66,7 @@ var schemaWorks = []work{
 		// First beside a few objects, and then among all of them.
 		for _, w := range []warehouse{{tables: 100, views: 100, every: 100}, b.usual()} {
 			w.procedureLines = b.scaled(70_000, 100)
-			f, err := b.raceSchemas(ctx, w, false)
+			f, err := b.raceSchemas(ctx, w)
 			if err != nil {
 				return err
 			}
@@ -74,7 +81,7 @@ func schemaVariant(name string, change func(*bench, *warehouse)) work {
 	return work{name, func(ctx context.Context, b *bench) error {
 		w := b.usual()
 		change(b, &w)
-		f, err := b.raceSchemas(ctx, w, false)
+		f, err := b.raceSchemas(ctx, w)
 		if err == nil {
 			b.atMost("times "+firstSchemas, f[0].seconds, b.ours[firstSchemas].seconds, 3)
 		}
@@ -84,23 +91,36 @@ func schemaVariant(name string, change func(*bench, *warehouse)) work {
 
 var sqldefObject = regexp.MustCompile(`(?im)^(?:ALTER TABLE|CREATE (?:OR ALTER )?VIEW) (\S+)`)
 
+func (b *bench) sqldef(dir string) contender {
+	return contender{"mssqldef", []string{b.mssqldef, "--file", filepath.Join(dir, "dev.sql"), filepath.Join(dir, "prod.sql")}, func(output []byte) (string, error) {
+		return fmt.Sprint(len(sqldefObject.FindAll(output, -1)), " changes"), nil
+	}}
+}
+
+func (b *bench) coopCompare(dir string) contender {
+	return folderDiff("coop-schema-compare", b.coop, dir)
+}
+
+// folderDiff is for sqlparity and coop-schema-compare, which take the same words.
+func folderDiff(name, command, dir string) contender {
+	in := func(name string) string { return filepath.Join(dir, name) }
+	return contender{name, []string{command, "diff", in("dev"), in("prod"), "--json", "--out", in(name + "-out")}, listedChanges}
+}
+
 func listedChanges(output []byte) (string, error) {
 	var body struct{ Changes []json.RawMessage }
 	err := json.Unmarshal(output, &body)
 	return fmt.Sprint(len(body.Changes), " changes"), err
 }
 
-func (b *bench) raceSchemas(ctx context.Context, w warehouse, withPeers bool) ([]figures, error) {
+func (b *bench) raceSchemas(ctx context.Context, w warehouse, peers ...func(dir string) contender) ([]figures, error) {
 	dir, err := b.made(fmt.Sprintf("schemas-%d-%d-%d-%t-%d", w.tables, w.views, w.every, w.chained, w.procedureLines), w.write)
 	if err != nil {
 		return nil, err
 	}
-	in := func(name string) string { return filepath.Join(dir, name) }
-	contenders := []contender{{"sqlparity", []string{b.sqlparity, "diff", in("dev"), in("prod"), "--json", "--out", in("out")}, listedChanges}}
-	if withPeers {
-		contenders = append(contenders, contender{"mssqldef", []string{b.mssqldef, "--file", in("dev.sql"), in("prod.sql")}, func(output []byte) (string, error) {
-			return fmt.Sprint(len(sqldefObject.FindAll(output, -1)), " changes"), nil
-		}}, contender{"coop-schema-compare", []string{b.coop, "diff", in("dev"), in("prod"), "--json", "--out", in("coop-out")}, listedChanges})
+	contenders := []contender{folderDiff("sqlparity", b.sqlparity, dir)}
+	for _, peer := range peers {
+		contenders = append(contenders, peer(dir))
 	}
 	return b.race(ctx, fmt.Sprint((w.tables+w.views)/w.every+min(w.procedureLines, 1), " changes"), contenders...)
 }
