@@ -147,6 +147,7 @@ func TestDbtSelectionAndGates(t *testing.T) {
 	expectContains(t, fileText(t, out, "tests.xml")+fileText(t, out, "stg_orders.csv"), `name="daily_orders"`, "amount")
 	for flags, want := range map[string]string{
 		"-s tag:finance": "daily_revenue", "-s +stg_orders": "raw_orders stg_orders", "-s orders+ --exclude daily_r*": "orders daily_orders", "--table orders": "orders",
+		"-s state:modified+,tag:finance": "daily_revenue", "-s state:new+,tag:finance": "",
 	} {
 		expectText(t, flags, want, compare(0, strings.Fields(flags)...).names())
 	}
@@ -162,6 +163,9 @@ func TestDbtSelectionAndGates(t *testing.T) {
 		"-s order": `matches no model; the nearest names are \"orders\"`, "-s git:main": "is not a name or one of", "--state target": "manifest has been replaced",
 		"--state none": "manifest.json: it does not exist", "--state file://key:5ecret@/state": "a URL stands where", "--state same -s orders": "both manifests lead to cafe.dev.orders",
 		"--markdown " + dir + "/profiles.yml": "usage",
+		// None of these may pass for a project with no change.
+		"-s state:modifed+": "names no state", "-s state:modified.body+": "names no state",
+		"-s state:modified+,tag:finnace": "tag:finnace matches no model", "-s exposure:takings": "matches no model",
 	} {
 		expectContains(t, compare(1, strings.Fields(flags)...).printed, want)
 	}

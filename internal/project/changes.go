@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -79,8 +80,8 @@ func (r *Resolver) Changes(ctx context.Context, request Request, given [2]worksp
 	return changes, err
 }
 
-// choose returns what Select matches, or else the usual nodes, less what Exclude matches. names are for hints.
-func (request Request) choose(graph lineage.Graph, usual lineage.Set, names []string) (lineage.Set, error) {
+// choose returns what Select matches, or else the usual nodes, less what Exclude matches. names has each model's, by its ID.
+func (request Request) choose(graph lineage.Graph, usual lineage.Set, names map[string]string) (lineage.Set, error) {
 	var sets [2]lineage.Set
 	for i, given := range []option.Option{option.Select, option.Exclude} {
 		selectors := strings.Join([][]string{request.Select, request.Exclude}[i], " ")
@@ -89,17 +90,43 @@ func (request Request) choose(graph lineage.Graph, usual lineage.Set, names []st
 			return nil, fault.New(fault.Usage, "a value of %s %s; correct it", given, problem)
 		}
 	}
-	for _, selector := range lineage.Alternatives(strings.Join(request.Select, " ")) {
-		// A misspelt name would otherwise pass for a project with no change.
-		if matched, _ := graph.Select(selector); len(matched) == 0 && !strings.Contains(selector, "state:") {
-			return nil, fault.New(fault.ModelMissing, "%s %s matches no model; the nearest names are %s", option.Select, selector, rows.QuoteAll(fault.Nearest(selector, names)))
-		}
-	}
-	if len(sets[0]) == 0 && len(lineage.Alternatives(strings.Join(request.Select, " "))) == 0 {
+	alternatives := lineage.Alternatives(strings.Join(request.Select, " "))
+	if len(alternatives) == 0 {
 		sets[0] = maps.Clone(usual)
+	}
+	for _, selector := range alternatives {
+		if err := checkMatches(graph, selector, names); err != nil {
+			return nil, err
+		}
 	}
 	maps.DeleteFunc(sets[0], func(id string, _ bool) bool { return sets[1][id] })
 	return sets[0], nil
+}
+
+// byState matches the conditions that may rightly leave nothing.
+var byState = regexp.MustCompile(`(?i)^(\d*\+)?state:(modified|new|unmodified)(\+\d*)?$`)
+
+// checkMatches keeps a selector with a mistake from passing for a project with no change.
+func checkMatches(graph lineage.Graph, selector string, names map[string]string) error {
+	unmatched := func(text string) error {
+		if strings.Contains(text, "state:") {
+			return fault.New(fault.Usage, "%s %s names no state; write state:modified, state:new or state:unmodified", option.Select, text)
+		}
+		return fault.New(fault.ModelMissing, "%s %s matches no model; the nearest names are %s", option.Select, text, rows.QuoteAll(fault.Nearest(text, slices.Sorted(maps.Values(names)))))
+	}
+	conditions := lineage.Conditions(selector)
+	for _, condition := range conditions {
+		if matched, _ := graph.Select(condition); len(matched) == 0 && !byState.MatchString(condition) {
+			return unmatched(condition)
+		}
+	}
+	// A source, an exposure or an ephemeral model has no table.
+	matched, _ := graph.Select(selector)
+	maps.DeleteFunc(matched, func(id string, _ bool) bool { return names[id] == "" })
+	if len(matched) == 0 && !slices.ContainsFunc(conditions, byState.MatchString) {
+		return unmatched(selector)
+	}
+	return nil
 }
 
 // namesOf gives the name of each ID.

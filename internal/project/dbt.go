@@ -35,7 +35,7 @@ func (r *Resolver) dbtChanges(ctx context.Context, request Request, given [2]wor
 	modified, names := project.Current.Changes(project.State), p.names()
 	graph := project.Current.Graph(project.State, modified)
 	reached, _ := graph.Select("state:modified+")
-	chosen, err := request.choose(graph, reached, slices.Collect(maps.Values(names)))
+	chosen, err := request.choose(graph, reached, names)
 	if err != nil {
 		return nil, err
 	}

@@ -37,7 +37,7 @@ func (r *Resolver) meshChanges(ctx context.Context, request Request, given [2]wo
 		}
 	}
 	graph := lineage.NewGraph(nodes)
-	chosen, err := request.choose(graph, differing, slices.Collect(maps.Values(names)))
+	chosen, err := request.choose(graph, differing, names)
 	if err != nil {
 		return nil, err
 	}

@@ -26,10 +26,10 @@ var (
 // The message is set for a selector that is malformed, and quotes none of it.
 func (g Graph) Select(selector string) (chosen Set, problem string) {
 	chosen = Set{}
-	for _, alternative := range alternatives.FindAllString(selector, -1) {
+	for _, alternative := range Alternatives(selector) {
 		var all Set
-		for _, text := range conditions.FindAllString(alternative, -1) {
-			matched, known := g.match(strings.TrimSpace(text))
+		for _, text := range Conditions(alternative) {
+			matched, known := g.match(text)
 			if !known {
 				return nil, "is not a name or one of " + strings.Join(g.methods(), ", ") + ", with * for any text and + before or after"
 			}
@@ -45,6 +45,14 @@ func (g Graph) Select(selector string) (chosen Set, problem string) {
 
 // Alternatives splits a selector into those of which any one may match.
 func Alternatives(selector string) []string { return alternatives.FindAllString(selector, -1) }
+
+// Conditions splits an alternative into those that must all match.
+func Conditions(alternative string) (all []string) {
+	for _, text := range conditions.FindAllString(alternative, -1) {
+		all = append(all, strings.TrimSpace(text))
+	}
+	return all
+}
 
 func (g Graph) methods() []string {
 	methods := Set{"tag:": true}
