@@ -30,13 +30,14 @@ class SideTokens(Tokens, total=False):
 
 
 SQL = "https://database.windows.net/"
+STORAGE = ("onelake://", "az://", "azure://", "abfs://", "abfss://", "wasb://", "wasbs://", ".dfs.", ".blob.", ".onelake.")
 # Each token's variable, its audience, and the addresses that need it.
 TOKENS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "token": ("SQL_ACCESS_TOKEN", SQL, ()),
     "source_token": ("SQLPARITY_SOURCE_TOKEN", SQL, ()),
     "target_token": ("SQLPARITY_TARGET_TOKEN", SQL, ()),
     "fabric_token": ("FABRIC_ACCESS_TOKEN", "https://api.fabric.microsoft.com", ("fabric://",)),
-    "storage_token": ("STORAGE_ACCESS_TOKEN", "https://storage.azure.com", ("onelake://", "abfss://", "az://")),
+    "storage_token": ("STORAGE_ACCESS_TOKEN", "https://storage.azure.com", STORAGE),
 }
 
 

@@ -6,8 +6,12 @@ import importlib
 import re
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from ._errors import Error
+
+# Two readers that were used up would pass for identical.
+SPENT: WeakSet[Any] = WeakSet()
 
 
 def arrow(module: str = "") -> Any:
@@ -21,20 +25,47 @@ def write(frame: Any, path: Path) -> None:
     classes = {(kind.__module__.split(".")[0].lstrip("_"), kind.__name__) for kind in type(frame).__mro__}
     if ("polars", "LazyFrame") in classes:
         write(frame.collect(), path)
-    elif ("polars", "DataFrame") in classes and "Duration" not in str(frame.schema):
+    elif ("polars", "DataFrame") in classes and "Duration(" not in str(frame.dtypes):
         frame.write_parquet(path, compression="uncompressed", statistics=False)
     elif ("duckdb", "DuckDBPyRelation") in classes:
         write_relation(frame, path)
     elif ("pandas", "DataFrame") in classes:
-        # Unnamed integers only number the rows. Any other index is data.
-        numbered = frame.index.names == [None] and frame.index.dtype.kind in "iu"
-        write_stream(arrow().Table.from_pandas(frame if numbered else frame.reset_index(), preserve_index=False), path)
+        write_stream(from_pandas(with_index(frame)), path)
     elif ("pyspark", "DataFrame") in classes:
         write_stream(frame.toArrow() if hasattr(type(frame), "toArrow") else collect_spark_3(frame), path)
     elif hasattr(frame, "__arrow_c_stream__"):
         write_stream(frame, path)
     else:
         raise Error("usage", f"the {path.name} is a {type(frame).__name__}; give a name, a path, a data frame or an Arrow stream")
+
+
+def with_index(frame: Any) -> Any:
+    """Unnamed integers only number the rows. Any other index is data, unless a column has it already."""
+    index = frame.index
+    if index.names == [None] and index.dtype.kind in "iu":
+        return frame
+    repeated = set(index.names) & set(frame.columns)
+    copies = [name for name in repeated if frame[name].array.equals(index.get_level_values(name).array)]
+    return frame.drop(columns=copies).reset_index()
+
+
+def from_pandas(frame: Any) -> Any:
+    pa = arrow()
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    for at, field in enumerate(table.schema):
+        column = frame.iloc[:, at]
+        if "extension<pandas." in str(field.type):
+            # Parquet would keep a period's number without its unit, and an interval without its closed ends.
+            texts = pa.array(column.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)
+            table = table.set_column(at, field.name, texts)
+        elif column.dtype == object and pa.types.is_temporal(field.type) and was_cut(column, table[at]):
+            raise ValueError(f"column {field.name} has dates or times that no one type holds, which pandas.to_datetime would mend")
+    return table
+
+
+def was_cut(objects: Any, converted: Any) -> bool:
+    """Arrow takes the type of the first date or time, and silently cuts the others to fit."""
+    return any(kept is not None and kept != value for kept, value in zip(converted.to_pylist(), objects, strict=True))
 
 
 def collect_spark_3(frame: Any) -> Any:
@@ -45,6 +76,10 @@ def collect_spark_3(frame: Any) -> Any:
 
 def write_stream(source: Any, path: Path) -> None:
     pa = arrow()
+    if isinstance(source, pa.RecordBatchReader):
+        if source in SPENT:
+            raise Error("usage", f"the {path.name} is a stream that was read already, and has no rows left; give a new one, or a table")
+        SPENT.add(source)
     reader = pa.RecordBatchReader.from_stream(source)
     schema = pa.schema(field.with_type(storable(field.type)) for field in reader.schema)
     with arrow(".parquet").ParquetWriter(path, schema, compression="none", write_statistics=False, store_schema=False) as writer:

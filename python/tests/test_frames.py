@@ -67,6 +67,36 @@ def test_a_pandas_index_is_data_unless_it_numbers_the_rows():
     assert not sqlparity.table_diff(frame.set_axis(days[:2]), frame.set_axis(days[1:])).identical
 
 
+def test_an_index_that_is_also_a_column():
+    frame = pd.DataFrame({"id": [1, 2], "kg": [3, 4]})
+    assert sqlparity.table_diff(frame.set_index("id", drop=False), frame, on="id").identical
+
+
+def test_pandas_periods_and_intervals_keep_their_meaning():
+    def frame(unit, closed):
+        span = [pd.Interval(0, 1, closed), None]
+        return pd.DataFrame({"id": [1, 2], "when": [pd.Period(ordinal=5, freq=unit), None], "span": span, "bin": pd.Categorical(span)})
+
+    result = sqlparity.table_diff(frame("M", "left"), frame("D", "right"), on="id")
+    assert result.to_arrow()["changed_columns"].to_pylist() == ["when,span,bin"]
+
+
+@pytest.mark.parametrize("second", [datetime.datetime(2025, 1, 1, 9), pd.Timestamp(1)])
+def test_times_are_not_cut_to_fit_a_column(second):
+    first = pd.Timestamp(0) if isinstance(second, pd.Timestamp) else second.date()
+    whole, cut = (pd.DataFrame({"at": pd.Series(values, dtype=object)}) for values in ([first, second], [first, None]))
+    assert sqlparity.table_diff(cut, cut).identical
+    with pytest.raises(sqlparity.Error, match="column at has dates or times"):
+        sqlparity.table_diff(whole, cut)
+
+
+def test_readers_that_were_used_up_are_not_identical():
+    readers = [pa.table({"id": [number]}).to_reader() for number in (1, 2)]
+    assert not sqlparity.table_diff(*readers).identical
+    with pytest.raises(sqlparity.Error, match="read already"):
+        sqlparity.table_diff(*readers)
+
+
 def test_a_frame_against_a_table():
     with duckdb.connect("shop.duckdb") as db:
         db.sql("CREATE TABLE lots AS SELECT 1::BIGINT AS id")
