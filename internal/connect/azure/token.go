@@ -48,7 +48,7 @@ func SQLAt(host string) Resource {
 	return SQL
 }
 
-// TokenRequest says where a token comes from: the variable, else the Login, else the Azure CLI.
+// TokenRequest says where a token comes from: the variable, else the Login, else for storage the AZURE_ variables, else the Azure CLI.
 type TokenRequest struct {
 	Resource Resource
 	// Variable replaces the resource's own, if set.
@@ -129,17 +129,22 @@ func FindCLI() (path string, found bool) {
 	return path, err == nil
 }
 
-// mint asks the CLI alone. The default chain would also probe for a managed identity, and could sign in as someone else.
+// A cold start of the CLI can take most of a minute.
+const mintTimeout = 90 * time.Second
+
+// mint asks the CLI unless it was told of another identity. Unasked, the default chain would probe for a managed one, and could sign in as someone else.
 func mint(ctx context.Context, request TokenRequest) (token azcore.AccessToken, err error) {
 	if request.Login.Secret != "" {
 		return request.Login.mint(ctx, request.Resource)
+	}
+	if request.Resource == Storage && identityIsSet() {
+		return mintByChain(ctx, request)
 	}
 	variable := request.Holder()
 	if _, found := FindCLI(); !found {
 		return token, fault.New(fault.AzUnavailable, "no token is set and the Azure CLI is not on PATH; set %s, or install the CLI and run 'az login'", variable)
 	}
-	// A cold start of the CLI can take most of a minute.
-	limited, cancel := context.WithTimeout(ctx, 90*time.Second)
+	limited, cancel := context.WithTimeout(ctx, mintTimeout)
 	defer cancel()
 	cli, err := azidentity.NewAzureCLICredential(&azidentity.AzureCLICredentialOptions{TenantID: request.Tenant})
 	if err == nil {

@@ -121,7 +121,7 @@ func (b *blobAPI) advice() fault.Message {
 	if b.name == "" {
 		role = "the ReadAll permission on the item or the workspace's Contributor role"
 	}
-	return fault.Text("the token, from %s or else the Azure CLI, must be unexpired and for %s, and its owner needs %s", b.token.Holder(), azure.Storage.URL(), role)
+	return fault.Text("the token, from %s, the AZURE_ variables or else the Azure CLI, must be unexpired and for %s, and its owner needs %s", b.token.Holder(), azure.Storage.URL(), role)
 }
 
 func asRefusal(err error) error {

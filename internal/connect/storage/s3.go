@@ -88,13 +88,16 @@ func endpointOf(ctx context.Context, settings aws.Config) string {
 	return ""
 }
 
-// root is the bucket's URL. Its name goes in the path, except where AWS can take it in the host.
+// root is the bucket's URL. Its name goes in the path, except where AWS can take it in the host, or the user asks for that.
 func (s *s3API) root(region string) string {
 	host := "s3." + region + ".amazonaws.com"
 	if strings.HasPrefix(region, "cn-") {
 		host += ".cn"
 	}
 	switch {
+	case s.endpoint != nil && strings.EqualFold(os.Getenv("AWS_VIRTUAL_HOSTED_STYLE_REQUEST"), "true"):
+		// The variable is that of delta-rs, whose endpoint has the bucket already.
+		return s.endpoint.Scheme + "://" + s.bucket + "." + strings.TrimPrefix(s.endpoint.Host, s.bucket+".") + s.endpoint.Path
 	case s.endpoint != nil:
 		return s.endpoint.String() + "/" + s.bucket
 	case hostLabel.MatchString(s.bucket):

@@ -370,3 +370,13 @@ func TestALogNamesOnlyItsOwnBucket(t *testing.T) {
 		}
 	}
 }
+
+func TestBucketInTheHost(t *testing.T) {
+	t.Setenv("AWS_VIRTUAL_HOSTED_STYLE_REQUEST", "true")
+	for _, text := range []string{"https://oss.example", "https://lake.oss.example/"} {
+		endpoint, _ := parseEndpoint(text, "")
+		if got := (&s3API{bucket: "lake", endpoint: endpoint}).root("north"); got != "https://lake.oss.example" {
+			t.Errorf("%s gives %s", text, got)
+		}
+	}
+}
