@@ -41,13 +41,15 @@ and writes a commented sqlparity.yaml with commands to try. It overwrites nothin
 		if written.Found == nil {
 			text += "No SQL, project or database file was found, so it has only examples.\n"
 		}
-		for i, lines := range [][]string{written.Found, written.Commands} {
-			if lines != nil {
-				text += "\n" + []string{"Found:", "In that folder, try:"}[i] + "\n  " + strings.Join(lines, "\n  ") + "\n"
-			}
-		}
-		_, err = fmt.Fprint(c.stdout, text)
+		_, err = fmt.Fprint(c.stdout, text, listed("Found:", written.Found), listed("In that folder, try:", written.Commands))
 		return err
 	})
 	return cmd
+}
+
+func listed(heading string, lines []string) string {
+	if lines == nil {
+		return ""
+	}
+	return "\n" + heading + "\n  " + strings.Join(lines, "\n  ") + "\n"
 }

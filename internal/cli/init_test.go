@@ -93,19 +93,23 @@ In that folder, try:
 					t.Errorf("%s leads to %s", name, db)
 				}
 			}
-
-			text, _ := os.ReadFile(path)
-			edited := regexp.MustCompile(`(?m)^  # `).ReplaceAll(text, []byte("  "))
-			if err := os.WriteFile(path, edited, 0o666); err != nil {
-				t.Fatal(err)
-			}
-			if all, err := sqlparity.LoadConfig(path); err != nil || !all.HasConnection("live") {
-				t.Errorf("with its examples in use, got %v for\n%s", err, edited)
-			}
-			code, output := runInit(t, dir)
-			if after, _ := os.ReadFile(path); code != 1 || !strings.Contains(output, "is there already") || string(after) != string(edited) {
-				t.Errorf("a second run gave %d and %s", code, output)
-			}
+			expectEditsToLoadAndStay(t, path)
 		})
+	}
+}
+
+func expectEditsToLoadAndStay(t *testing.T, path string) {
+	t.Helper()
+	text, _ := os.ReadFile(path)
+	edited := regexp.MustCompile(`(?m)^  # `).ReplaceAll(text, []byte("  "))
+	if err := os.WriteFile(path, edited, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if all, err := sqlparity.LoadConfig(path); err != nil || !all.HasConnection("live") {
+		t.Errorf("with its examples in use, got %v for\n%s", err, edited)
+	}
+	code, output := runInit(t, filepath.Dir(path))
+	if after, _ := os.ReadFile(path); code != 1 || !strings.Contains(output, "is there already") || string(after) != string(edited) {
+		t.Errorf("a second run gave %d and %s", code, output)
 	}
 }

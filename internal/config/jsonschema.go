@@ -50,12 +50,13 @@ func shapeOf(t reflect.Type, values []string, choices map[string][]string) shape
 			}
 		}
 		return shape{"type": []string{"object", "null"}, "properties": properties, "additionalProperties": false}
+	default:
+		text := shape{"type": []string{"string", "number", "boolean", "null"}}
+		if values != nil {
+			text["examples"] = values
+		}
+		return text
 	}
-	text := shape{"type": []string{"string", "number", "boolean", "null"}}
-	if values != nil {
-		text["examples"] = values
-	}
-	return text
 }
 
 func keyOf(field reflect.StructField) string {

@@ -22,6 +22,7 @@ import (
 
 func TestEveryKindOfValue(t *testing.T) {
 	onEach(t, func(t *testing.T, to target) {
+		t.Helper()
 		// The seeds take turns at unique keys, repeated keys and no key, and then at the methods.
 		own, others := []int{1}, []int{slices.Index(engines, to.name) / 2 * 2}
 		if enginetest.Thorough {
@@ -101,6 +102,8 @@ var scenarios = []scenario{
 		options: rows.Options{Rules: []string{"seen=source-zone:Europe/Berlin"}}, want: "1 2026-01-01 12:00:00;2 2026-07-01 12:00:00;3 2026-03-29 01:30:00;4 2026-10-25 00:30:00;5 2026-03-29 01:30:00", only: "duckdb postgres"},
 	{name: "the target is a clock", setUp: moments, files: map[string]string{"t": "id,seen;1,2026-01-01 11:00:00;2,2026-07-01 12:00:00;3,2026-10-25 01:30:00"},
 		options: rows.Options{Rules: []string{"seen=zone:Europe/Berlin"}}, only: "duckdb postgres"},
+	{name: "the rows show which side is a clock", setUp: moments, files: map[string]string{"t": "id,seen;1,2026-01-01 13:00:00;2,2026-07-01 14:00:00"},
+		options: rows.Options{Rules: []string{"zone:Europe/Berlin"}}, want: "1 2026-01-01 12:00:00;2 2026-07-01 12:00:00", only: "postgres"},
 	{name: "a time is cut to fit", setUp: "CREATE TABLE t (id int PRIMARY KEY, a timestamp(0), b timestamp(3)); INSERT INTO t VALUES (1, NULL, NULL)", only: "postgres",
 		files: map[string]string{"t": "id,a,b;1,2026-01-01 11:00:00.9,2026-01-01 11:00:00.1239"}, options: rows.Options{Rules: []string{"a=truncate:1s", "b=within:1s"}}, want: "1 2026-01-01 11:00:00 2026-01-01 11:00:00.123"},
 	{name: "maps", setUp: "CREATE TABLE t (id int PRIMARY KEY, ok boolean, flag varchar(9), size varchar(9), n int); INSERT INTO t VALUES (1, false, 'N', 'Small', 2)", only: "duckdb postgres",
@@ -132,6 +135,7 @@ var scenarios = []scenario{
 
 func TestScenarios(t *testing.T) {
 	onEach(t, func(t *testing.T, to target) {
+		t.Helper()
 		for i, s := range scenarios {
 			// The engines take turns, unless the tests are to be thorough.
 			able := strings.Fields(cmp.Or(s.only, strings.Join(engines, " ")))

@@ -31,6 +31,9 @@ type printer struct {
 	err error
 }
 
+// text leaves an error for Flush to tell.
+func (p *printer) text(text string) { _, _ = p.WriteString(text) }
+
 // Write prints the script. The same comparison always gives the same text.
 func (s *Script) Write(w io.Writer, with Options) (total Summary, _ error) {
 	slices.SortFunc(s.parts, func(a, b *part) int { return cmp.Compare(a.number, b.number) })
@@ -74,18 +77,18 @@ func (p *printer) frame(steps []step, live int) {
 	if script.Begin == "" {
 		p.comment("", "If a row has changed since the comparison, it stops before its first change. A stop leaves work tables named sqlparity_*.")
 		p.section(steps, live, func(s step) (from, to int64) { return s.start, s.changesAt })
-		p.WriteString("\n-- ======== All checks have passed\n")
+		p.text("\n-- ======== All checks have passed\n")
 		p.section(steps, live, func(s step) (from, to int64) { return s.changesAt, s.end })
 		return
 	}
 	p.comment("", "It is one transaction. If a row has changed since the comparison, it stops and changes nothing.")
-	p.WriteString("\n" + script.Begin + "\n")
+	p.text("\n" + script.Begin + "\n")
 	p.section(steps, live, func(s step) (from, to int64) { return s.start, s.end })
-	p.WriteString("\n" + script.Commit + "\n")
+	p.text("\n" + script.Commit + "\n")
 	done := map[*part]bool{}
 	for _, s := range steps {
 		if script.ReseedsLast && s.of.reseed != "" && !done[s.of] {
-			p.WriteString(s.of.reseed + "\n")
+			p.text(s.of.reseed + "\n")
 		}
 		done[s.of] = true
 	}
@@ -95,7 +98,7 @@ func (p *printer) section(steps []step, live int, span func(step) (from, to int6
 	prefix := ""
 	for i, s := range steps {
 		if i == live {
-			p.WriteString("\n-- ============================== DESTRUCTIVE ==============================\n")
+			p.text("\n-- ============================== DESTRUCTIVE ==============================\n")
 			if !p.RunHeld {
 				prefix = "-- "
 			}
@@ -104,7 +107,7 @@ func (p *printer) section(steps []step, live int, span func(step) (from, to int6
 				p.comment(prefix, p.Word(fault.Text("To run them, compare again with %s runnable, or remove the first \"-- \" of each line below.", option.Destructive)))
 			}
 		}
-		p.WriteString("\n")
+		p.text("\n")
 		p.comment(prefix, s.title)
 		from, to := span(s)
 		p.err = cmp.Or(p.err, p.copyLines(s.of.path, from, to, prefix))
@@ -119,7 +122,7 @@ func (p *printer) comment(prefix, text string) {
 		}
 		return r
 	}, text)
-	p.WriteString(prefix + "-- " + strings.ReplaceAll(text, "$(", "$ (") + "\n")
+	p.text(prefix + "-- " + strings.ReplaceAll(text, "$(", "$ (") + "\n")
 }
 
 // copyLines needs no care for what a line holds: no literal spans two, and no name has a line break.
@@ -137,7 +140,7 @@ func (p *printer) copyLines(path string, from, to int64, prefix string) error {
 		} else if err != nil {
 			return err
 		}
-		p.WriteString(prefix)
-		p.WriteString(line)
+		p.text(prefix)
+		p.text(line)
 	}
 }

@@ -119,3 +119,8 @@ func (dialect) FormatValue(field local.Field) string {
 	}
 	return asText(own.value)
 }
+
+// Leaves is the JSON of a nested value, with every leaf a string so that no number passes through a float.
+func (dialect) Leaves(field local.Field) string {
+	return asText(call("to_json", cast(field.SQL, parseType(field.EffectiveType()).stored("VARCHAR"))))
+}

@@ -1,3 +1,5 @@
+//go:build cgo
+
 package duckdb
 
 import (
@@ -7,13 +9,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/engine"
-	"github.com/sqlparity/sqlparity/internal/rows/local"
 )
-
-// Leaves is the JSON of a nested value, with every leaf a string so that no number passes through a float.
-func (dialect) Leaves(field local.Field) string {
-	return asText(call("to_json", cast(field.SQL, parseType(field.EffectiveType()).stored("VARCHAR"))))
-}
 
 // writable is the type as a script writes it. It is Unknown if its text would lose something.
 func (t dataType) writable() engine.Type {

@@ -73,15 +73,15 @@ CREATE TEMPORARY TABLE sqlparity_failed (cause CONSTRAINT "a row has changed sin
 	s.Update = strings.Replace(s.Update, "UPDATE", "UPDATE OR ABORT", 1)
 	s.Delete = "DELETE FROM {table} AS t WHERE EXISTS (SELECT 1 FROM {work} AS s\nWHERE {match});"
 	s.Create = func(work, query string, indexes [][]engine.Field) string {
-		statements := "CREATE TEMPORARY TABLE " + work + " AS SELECT * FROM (" + query + ") WHERE EXISTS (SELECT count(*) FROM sqlparity_failed);"
+		statements := []string{"CREATE TEMPORARY TABLE " + work + " AS SELECT * FROM (" + query + ") WHERE EXISTS (SELECT count(*) FROM sqlparity_failed);"}
 		for i, index := range indexes {
 			parts := make([]string, len(index))
 			for j, field := range index {
 				parts[j] = storedForm(field.Column, field.SQL)
 			}
-			statements += fmt.Sprintf("\nCREATE INDEX %s_index%d ON %[1]s (%[3]s);", work, i+1, strings.Join(parts, ", "))
+			statements = append(statements, fmt.Sprintf("CREATE INDEX %s_index%d ON %[1]s (%[3]s);", work, i+1, strings.Join(parts, ", ")))
 		}
-		return statements
+		return strings.Join(statements, "\n")
 	}
 	s.Same = func(column engine.TargetColumn, a, b string, nullable bool) string {
 		// The collation is that of the left side, and a work table's is exact.

@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"golang.org/x/text/encoding/ianaindex"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"golang.org/x/text/encoding/ianaindex"
 
 	"github.com/sqlparity/sqlparity/internal/rows/engine"
 	"github.com/sqlparity/sqlparity/internal/rows/exact"
