@@ -109,6 +109,9 @@ func (r *manualReader) block(t *testing.T, code snippet) {
 	case code.language == "text" && strings.Contains(code.text, "  ->  "):
 		t.Log("a diagram")
 		return
+	case code.language == "python":
+		t.Log("python/tests/test_manual.py runs it")
+		return
 	case code.language == "go":
 		// Those examples are run by go test.
 		if !strings.Contains(strings.ReplaceAll(fileText(t, examplesPath), "\n\t", "\n"), code.text) {

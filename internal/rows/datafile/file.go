@@ -43,14 +43,14 @@ type File struct {
 	Rules      Rules
 	// KnownColumns are columns that the user named. A line that has one is a header.
 	KnownColumns []string
+	// InPlace is set if the engine may open the file itself, so that a plain one needs no copy.
+	InPlace bool
 	// Parts, in place of a Path, are files that are read as one. Partitions are the columns whose values their folders give.
 	Parts      []Part
 	Partitions []string
 
 	// partner is how the other side's engine writes files, if that is known.
 	partner *rows.ExportStyle
-	// mayStay is set if a plain file needs no copy, and meter if its reading is told of.
-	mayStay bool
 	meter   *rows.Meter
 }
 
@@ -123,7 +123,7 @@ func Read(ctx context.Context, file File, spoolPath string) (*Spool, error) {
 	}
 	spool, err := reader(ctx, file, spoolPath)
 	if spool != nil && spool.Original != "" && err != nil {
-		file.mayStay = false
+		file.InPlace = false
 		spool, err = reader(ctx, file, spoolPath)
 	}
 	if spool != nil && file.Parts == nil && file.Rules.escapes == "" {

@@ -18,7 +18,7 @@ func (r *records) tryInPlace(rest *body) {
 	utf8 := file.Encoding == charset.Encoding{} && len(head) > 0 && strings.IndexByte("\x1f\xfe\xff\x00", head[0]) < 0
 	everyLine := r.lines.number == 1 && !rest.layout.headless && file.Rules.skipped == nil
 	ending := r.line[len(withoutEnding(r.line)):]
-	if file.mayStay && utf8 && everyLine && rest.copiesLines && file.Rules.escapes == "" && !r.spaced && !r.oddQuote &&
+	if file.InPlace && utf8 && everyLine && rest.copiesLines && file.Rules.escapes == "" && !r.spaced && !r.oddQuote &&
 		len(file.Separator) == 1 && strings.Contains(",;|\t", file.Separator) && len(rest.Columns) > 1 && strings.HasSuffix(ending, "\n") {
 		rest.Original, rest.Separator, rest.Ending, rest.LongestRow = file.Path, file.Separator, strings.Clone(ending), len(r.line)
 	}

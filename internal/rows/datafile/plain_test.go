@@ -15,7 +15,7 @@ func TestOnlyAPlainFileIsNotCopied(t *testing.T) {
 		"id,v\n1,a\n2,\"b\nc\"\n": false, "id,v\n1,a\n# a note\n2,b\n": false, "id,v\n1,a\n2,b\n,\n": false,
 	} {
 		dir := t.TempDir()
-		file := File{Path: filepath.Join(dir, "s.csv"), Format: rows.CSV}
+		file := File{Path: filepath.Join(dir, "s.csv"), Format: rows.CSV, InPlace: true}
 		if err := os.WriteFile(file.Path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}

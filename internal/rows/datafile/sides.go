@@ -19,7 +19,7 @@ func ReadSides(ctx context.Context, files [2]File, remote [2]*rows.Table, dir st
 			if other := remote[1-i]; other != nil {
 				file.partner = other.Exports
 			}
-			file.mayStay, file.meter = file.Parts == nil, options.Meter("reading "+file.Name, 0)
+			file.meter = options.Meter("reading "+file.Name, 0)
 			spools[i], err = Read(ctx, file, filepath.Join(dir, fmt.Sprint("spool", i)))
 		}
 		return err

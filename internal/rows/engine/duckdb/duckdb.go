@@ -40,7 +40,7 @@ type Database struct {
 func (s Side) Paths() (paths []string) {
 	if s.Database.Path != "" {
 		paths = append(slices.Collect(maps.Values(s.Database.Reaches)), s.Database.Path)
-	} else if s.File.Format == rows.Parquet || s.File.Parts == nil && (s.File.Format == rows.CSV || s.File.Format == rows.TSV) {
+	} else if s.File.Format == rows.Parquet {
 		paths = s.File.Paths()
 	}
 	return paths

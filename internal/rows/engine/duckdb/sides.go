@@ -19,6 +19,9 @@ func (e *Engine) Tables(ctx context.Context, sides [2]Side, remote [2]*rows.Tabl
 	if err != nil {
 		return tables, err
 	}
+	for i := range sides {
+		sides[i].File.InPlace = !e.db.confined && sides[i].File.Parts == nil
+	}
 	spools, err := datafile.ReadSides(ctx, [2]datafile.File{sides[0].File, sides[1].File}, remote, e.db.dir.Path, options)
 	if err != nil {
 		return tables, err
