@@ -97,6 +97,13 @@ func TestPage(t *testing.T) {
 	t.Run("schema report", s.schemaReport)
 	t.Run("what depends on a change", s.dependents)
 	t.Run("long schema report", s.longSchemaReport)
+	t.Run("each pane has its side's text", s.truePanes)
+	t.Run("each part has its place in the script", s.placements)
+	t.Run("the name filter", s.nameFilter)
+	t.Run("each edit is marked", s.edits)
+	t.Run("a wide grid on paper", s.printedGrid)
+	t.Run("long side names", s.longNames)
+	t.Run("drilling into a table", s.drilling)
 }
 
 func (s pageSuite) encoding(t *testing.T) {
@@ -412,11 +419,11 @@ func (s pageSuite) writeRowReport(t *testing.T, table string) string {
 	return writeReport(t, path, "table-diff", "dev."+table, "prod."+table, "--db", s.database, "--on", "id", "--html", path)
 }
 
-func writeSchemaReport(t *testing.T, source, target string) string {
+func writeSchemaReport(t *testing.T, source, target string, flags ...string) string {
 	t.Helper()
 	root := t.TempDir()
-	return writeReport(t, filepath.Join(root, "report.html"), "diff", "--out", root,
-		writeFolder(t, filepath.Join(root, "dev"), files{"all.sql": source}), writeFolder(t, filepath.Join(root, "prod"), files{"all.sql": target}))
+	return writeReport(t, filepath.Join(root, "report.html"), append([]string{"diff", "--out", root,
+		writeFolder(t, filepath.Join(root, "dev"), files{"all.sql": source}), writeFolder(t, filepath.Join(root, "prod"), files{"all.sql": target})}, flags...)...)
 }
 
 func (s pageSuite) markup(t *testing.T) {
@@ -514,7 +521,7 @@ func (s pageSuite) schemaReport(t *testing.T) {
 	tab.Click(".change summary")
 	tab.Expect(".source.differs .column span", "total", "bigint NULL")
 	tab.Expect(".target.differs .column span", "fax", "int NULL", "total", "int NULL")
-	tab.Until(`document.querySelector(".change .notice").textContent.includes("fax")`)
+	tab.Until(`[...document.querySelectorAll(".details .muted")].some((why) => why.textContent.includes("fax"))`)
 
 	tab.Click("[data-value=table]")
 	tab.Click("#name-filter")
@@ -525,21 +532,6 @@ func (s pageSuite) schemaReport(t *testing.T) {
 	tab.Count(".definition tbody tr", 1+3+2)
 	tab.Click(".fold button")
 	tab.Count(".definition tbody tr", 1+20+2)
-}
-
-func (s pageSuite) longSchemaReport(t *testing.T) {
-	const kept = "CREATE TABLE Kept (id int)\nGO\n"
-	var source strings.Builder
-	for i := range 1200 {
-		fmt.Fprintf(&source, "CREATE TABLE T%04d (id int)\nGO\n", i)
-	}
-	tab := s.browser.Open(t, writeSchemaReport(t, kept+source.String(), kept))
-	tab.Count(".change", 100)
-	tab.Click("#changes .more")
-	tab.Count(".change", 600)
-	tab.Click("#name-filter")
-	tab.Type("1199")
-	tab.Expect("#shown, .subject code", "1 of 1,200", "dbo.T1199")
 }
 
 func (s pageSuite) dependents(t *testing.T) {

@@ -6,6 +6,9 @@ type Module struct {
 	Banner string
 	// Header runs from CREATE to the name. It is empty unless it is as a catalog would store it.
 	Header string
+	// Opening is all before Body as it is written, for reports. OpeningLine is where it starts in its file, or in the stored text.
+	Opening     string
+	OpeningLine int
 	// Body is all that follows the name in the header.
 	Body string
 	// BodyLine is the line of its file on which Body starts, or 0.

@@ -135,8 +135,15 @@ func (f *fate) asks() (sentences []string) {
 		sentences = labelled("Runs now", report.List(f.runs, mostNotes))
 		sentences = append(sentences, labelled("Waits", report.List(f.waits, mostNotes))...)
 	}
-	return slices.Concat(sentences, labelled("To do", f.todo...), labelled("Why", slices.Concat(f.losses, f.why)...), labelled("Approved", f.approved), f.later)
+	return append(sentences, f.demands()...)
 }
+
+func (f *fate) demands() []string {
+	return slices.Concat(labelled("To do", f.todo...), labelled("Why", slices.Concat(f.losses, f.why)...), labelled("Approved", f.approved), f.later)
+}
+
+// reasons is sentences without the lists of steps, for a report that marks each step.
+func (f *fate) reasons() []string { return append(f.demands(), labelled("Caution", f.cautions...)...) }
 
 // sentences adds the hazards that hold nothing back.
 func (f *fate) sentences() []string { return append(f.asks(), labelled("Caution", f.cautions...)...) }

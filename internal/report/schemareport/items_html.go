@@ -50,7 +50,9 @@ func (view *schemaView) addItem(item *schemadiff.Item) {
 	view.Notes = append(view.Notes, ofItem(item, slices.Concat(own.Scope, own.Notes))...)
 	view.Needs, view.Renames = append(view.Needs, ofItem(item, own.Needs)...), append(view.Renames, own.Renames...)
 	for _, change := range own.Changes {
-		change.Name = prefix + change.Name
+		if change.Name = prefix + change.Name; change.OldName != "" {
+			change.OldName = prefix + change.OldName
+		}
 		view.Changes = append(view.Changes, change)
 	}
 	review := &view.Review

@@ -2,7 +2,10 @@ package schemareport
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -17,8 +20,9 @@ import (
 // unifiedDiff shows what a module goes through, from the target's text to the
 // source's. Lines that differ only in spacing are left unmarked.
 func unifiedDiff(c *schemadiff.Comparison, change *diff.Change) string {
-	before, beforeKeys := moduleLines(change.Target, change)
-	after, afterKeys := moduleLines(change.Source, change)
+	source, target := trueSides(c, change)
+	before, beforeKeys := moduleLines(target, change, oneHeader(target, change))
+	after, afterKeys := moduleLines(source, change, oneHeader(source, change))
 	offsets := make([]int, len(before)+1)
 	for i, line := range before {
 		offsets[i+1] = offsets[i] + len(line) + 1
@@ -27,17 +31,41 @@ func unifiedDiff(c *schemadiff.Comparison, change *diff.Change) string {
 	for _, d := range lineEdits(beforeKeys, afterKeys) {
 		edits = append(edits, udiff.Edit{Start: offsets[d[0]], End: offsets[d[1]], New: terminated(after[d[2]:d[3]])})
 	}
-	from := report.Printable(c.Target.Label + ": " + cmp.Or(change.Target.At.File, change.Target.Name.String()))
-	to := report.Printable(c.Source.Label + ": " + cmp.Or(change.Source.At.File, change.Source.Name.String()))
+	from := report.Printable(c.Target.Label + ": " + cmp.Or(target.At.File, target.Name.String()))
+	to := report.Printable(c.Source.Label + ": " + cmp.Or(source.At.File, source.Name.String()))
 	// The edits are in order and in range, which is all that ToUnified can object to.
 	text, _ := udiff.ToUnified(from, to, terminated(before), edits, udiff.DefaultContextLines)
-	return text
+	return hunkStart.ReplaceAllStringFunc(text, func(hunk string) string {
+		parts := hunkStart.FindStringSubmatch(hunk)
+		inFile := func(number string, object *schema.Object) int {
+			line, _ := strconv.Atoi(number)
+			return line - 1 + max(object.Module.OpeningLine, 1) + len(openingLines(object)) - 1
+		}
+		return fmt.Sprintf("@@ -%d%s +%d", inFile(parts[1], target), parts[2], inFile(parts[3], source))
+	})
+}
+
+var hunkStart = regexp.MustCompile(`(?m)^@@ -(\d+)(,\d+)? \+(\d+)`)
+
+// oneHeader gives both sides one spelling of the header, which is not compared as text.
+func oneHeader(object *schema.Object, change *diff.Change) string {
+	name := change.Name
+	if object.Name == change.RenamedFrom {
+		name = object.Name
+	}
+	return "CREATE " + strings.ToUpper(string(object.Kind)) + " " + name.String()
+}
+
+// openingLines are those of the comments above a module and of its header. The last ends with the name.
+func openingLines(object *schema.Object) []string {
+	lines, _ := tsql.Lines(tsql.Mask(object.Module.Opening))
+	return lines
 }
 
 func terminated(lines []string) string { return strings.Join(append(slices.Clip(lines), ""), "\n") }
 
-// moduleLines gives both sides one spelling of the header, which is not compared as text.
-func moduleLines(object *schema.Object, change *diff.Change) (lines, keys []string) {
+// moduleLines gives the lines of a module's body, the first after header, and the keys by which they compare.
+func moduleLines(object *schema.Object, change *diff.Change, header string) (lines, keys []string) {
 	body := object.Module.Body
 	// A secret that one side lacks is no sign that its line differs.
 	for _, side := range []*schema.Object{change.Source, change.Target} {
@@ -51,15 +79,19 @@ func moduleLines(object *schema.Object, change *diff.Change) (lines, keys []stri
 		clear(lines)
 		copy(lines, shown)
 	}
-	header := "CREATE " + strings.ToUpper(string(object.Kind)) + " " + change.Name.String()
-	lines[0], keys[0] = header+lines[0], header+keys[0]
+	lines[0], keys[0] = header+lines[0], oneHeader(object, change)+keys[0]
+	return printableCode(lines), keys
+}
+
+// printableCode keeps the tabs.
+func printableCode(lines []string) []string {
 	for i, line := range lines {
 		if report.Printable(line) != line {
 			cells := strings.Split(line, "\t")
 			lines[i] = strings.Join(report.PrintableAll(cells), "\t")
 		}
 	}
-	return lines, keys
+	return lines
 }
 
 // lineEdits gives the fewest edits from a to b, each a range of a and the range of b that takes its place.

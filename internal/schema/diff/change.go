@@ -33,6 +33,8 @@ type Change struct {
 	// Details are phrases for people, which name the sides by their labels.
 	Details  []string
 	Cosmetic Cosmetic
+	// Topics has the details that are about less than the whole object.
+	Topics []Topic
 
 	// Source and Target are nil where that side lacks the object, and for a schema.
 	Source, Target *schema.Object
@@ -62,6 +64,27 @@ func (c *Change) Matches(pattern schema.Pattern) bool {
 	return pattern.Matches(c.Kind, c.Name) || c.Target != nil && pattern.Matches(c.Target.Kind, c.Name) ||
 		c.RenamedFrom.Name != "" && pattern.Matches(c.Kind, c.RenamedFrom)
 }
+
+// Topic says what one of a change's details is about, so that a report can find its steps.
+type Topic struct {
+	Detail string
+	// Part is a ColumnChange, a ColumnMask, a ConstraintChange, a PermissionChange, a FeatureChange,
+	// a schema.Rename or ColumnOrder. It is nil for a remark, which calls for no step.
+	Part any
+}
+
+// ColumnMask is the mask of the column of this name.
+type ColumnMask string
+
+// About records the part that details are about.
+func (c *Change) About(part any, details ...string) {
+	for _, detail := range details {
+		c.Topics = append(c.Topics, Topic{detail, part})
+	}
+}
+
+// lastAbout is About for the detail that was added last.
+func (c *Change) lastAbout(part any) { c.About(part, c.Details[len(c.Details)-1]) }
 
 // ColumnRename is a column's name on the target now, and its new one.
 type ColumnRename struct{ From, To string }

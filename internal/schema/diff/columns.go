@@ -27,6 +27,7 @@ func (r columnComparer) compare(change *Change, source, target *schema.Column) {
 	}
 	if len(change.Details) > before {
 		change.Columns = append(change.Columns, found)
+		change.About(found, change.Details[before:]...)
 	}
 }
 
@@ -99,6 +100,9 @@ func (r columnComparer) compareAttributes(change *Change, found *ColumnChange) {
 	}
 	if r.knows(schema.PartMasks) && !tsql.SameMask(source.Mask, target.Mask) {
 		found.Remasked = r.aspect(change, "the mask of "+column, cmp.Or(source.Mask, "not set"), cmp.Or(target.Mask, "not set"))
+		if found.Remasked {
+			change.lastAbout(ColumnMask(source.Name))
+		}
 	}
 	if r.knows(schema.PartIdentity) && (source.Identity != nil || target.Identity != nil) {
 		found.Reidentified = r.aspect(change, column, r.identity(source), r.identity(target))

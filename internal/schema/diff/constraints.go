@@ -57,14 +57,14 @@ func (r constraintComparer) compare(change *Change) {
 		if b := partners[a]; b != nil {
 			r.comparePair(change, a, b)
 		} else if len(change.Target.Omitted) == 0 && !r.Target.tuned(change.Target, a) {
-			change.Constraints = append(change.Constraints, ConstraintChange{Source: a})
 			r.found(change, Title(a)+" ("+Summary(a)+") only in "+r.Source.Label)
+			change.addConstraint(ConstraintChange{Source: a})
 		}
 	}
 	for _, b := range target {
 		if len(change.Source.Omitted) == 0 && !r.Source.tuned(change.Source, b) {
-			change.Constraints = append(change.Constraints, ConstraintChange{Target: b})
 			r.found(change, Title(b)+" ("+Summary(b)+") only in "+r.Target.Label)
+			change.addConstraint(ConstraintChange{Target: b})
 		}
 	}
 	storageComparer(r).compare(change, partners)
@@ -110,9 +110,13 @@ func (r constraintComparer) comparePair(change *Change, source, target *schema.C
 	default:
 		return
 	}
-	change.Constraints = append(change.Constraints, ConstraintChange{
-		Source: source, Target: target, OnlyName: !redefined && !restated, OnlyState: !redefined && !renamed,
-	})
+	change.addConstraint(ConstraintChange{Source: source, Target: target, OnlyName: !redefined && !restated, OnlyState: !redefined && !renamed})
+}
+
+// addConstraint follows the detail that describes it.
+func (c *Change) addConstraint(found ConstraintChange) {
+	c.Constraints = append(c.Constraints, found)
+	c.lastAbout(found)
 }
 
 // state says whether a constraint is in force, as far as that can differ from its counterpart's.

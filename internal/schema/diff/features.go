@@ -143,6 +143,7 @@ func (r featureComparer) add(found FeatureChange) {
 		change.Action = Add
 	}
 	change.Features, change.Details, change.Cosmetic = append(change.Features, found), append(change.Details, details...), ""
+	change.About(found, details...)
 	if f.Kind.Feature() == schema.PartPrincipals {
 		r.principals++
 	} else if !isExtra(change.Source) {

@@ -53,6 +53,7 @@ func (r permissionComparer) compare() {
 		}
 		change.Permissions, change.Cosmetic = append(change.Permissions, found), ""
 		change.Details = append(change.Details, r.describePermission(found))
+		change.lastAbout(found)
 	}
 }
 

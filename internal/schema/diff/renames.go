@@ -250,12 +250,14 @@ func (r *renamer) markRenames(change *Change) {
 	for _, rename := range r.Renamed {
 		switch {
 		case rename.To != change.Name || change.Kind == schema.KindType:
+			continue
 		case rename.FromColumn == "":
 			change.RenamedFrom, details = rename.From, append(details, "renamed from "+rename.From.String())
 		default:
 			change.RenamedColumns = append(change.RenamedColumns, ColumnRename{rename.FromColumn, rename.ToColumn})
 			details = append(details, fmt.Sprintf("column %s renamed from %s", rename.ToColumn, rename.FromColumn))
 		}
+		change.About(rename, details[len(details)-1])
 	}
 	if details != nil {
 		change.Action, change.Cosmetic, change.Details = cmp.Or(change.Action, Alter), "", append(details, change.Details...)

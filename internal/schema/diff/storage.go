@@ -88,7 +88,9 @@ func (r storageComparer) compareCompression(change *Change, index, old *schema.C
 		return f
 	}
 	source, target := values(a, change.Source, index), values(b, change.Target, old)
-	r.aspect(change, "the "+source.Title(), strings.Join(source.Values, ", "), strings.Join(target.Values, ", "))
+	if r.aspect(change, "the "+source.Title(), strings.Join(source.Values, ", "), strings.Join(target.Values, ", ")) {
+		change.lastAbout(FeatureChange{source, target})
+	}
 	change.Features = append(change.Features, FeatureChange{source, target})
 }
 
@@ -106,6 +108,7 @@ func (r storageComparer) comparePartitioning(change *Change, index, old *schema.
 	target, b := of(change.Target, old)
 	differs := r.namedAspect(change, "the "+source.Title(), a, b)
 	if differs {
+		change.lastAbout(FeatureChange{source, target})
 		change.Features = append(change.Features, FeatureChange{source, target})
 	}
 	return differs

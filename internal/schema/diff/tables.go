@@ -42,6 +42,7 @@ func (r tableComparer) compare(change *Change) {
 	// A table type is filled by position, so its order always counts.
 	if isType := change.Kind == schema.KindType; order != "" && (isType || !r.IgnoreColumnOrder) {
 		change.Details = append(change.Details, order)
+		change.lastAbout(ColumnOrder)
 		if len(change.Columns) == 0 && !isType {
 			change.Cosmetic = ColumnOrder
 		}
@@ -75,6 +76,7 @@ func (r tableComparer) pairColumns(source, target []schema.Column) []int {
 func (r tableComparer) oneSidedColumn(change *Change, found ColumnChange, column *schema.Column, has Side) {
 	change.Columns = append(change.Columns, found)
 	change.Details = append(change.Details, fmt.Sprintf("column %s (%s) only in %s", column.Name, column.Shape(), has.Label))
+	change.lastAbout(found)
 }
 
 // columnOrder describes how the order differs, or will once new columns are appended.

@@ -281,8 +281,10 @@ func (m *Merge) Complete() {
 		switch {
 		case change.Conflict != "":
 			change.Details = slices.Concat([]string{"conflict: " + change.Conflict}, change.Details)
+			change.About(nil, change.Details[0])
 		case !change.Kept && v.taken != nil:
 			change.Details = slices.Concat(change.Details, []string{"kept as in " + r.Target.Label + ": " + strings.Join(v.taken, ", ")})
+			change.About(nil, change.Details[len(change.Details)-1])
 		}
 		all = append(all, change)
 	}

@@ -21,10 +21,16 @@ func parseModuleText(p *parser, object *schema.Object, kind schema.Kind, start i
 	if end < len(p.toks) {
 		to = p.toks[end-1].end()
 	}
+	top := p.toks[start].pos
+	if start == 0 {
+		top = p.batch.start + blankLines(p.src[p.batch.start:top])
+	}
 	object.Module = &schema.Module{
-		Body:       strings.TrimRightFunc(p.src[from:to], isSpace),
-		BodyLine:   p.locate(from).Line,
-		OptionsOff: p.optionsOff,
+		Opening:     p.src[top:from],
+		OpeningLine: p.locate(top).Line,
+		Body:        strings.TrimRightFunc(p.src[from:to], isSpace),
+		BodyLine:    p.locate(from).Line,
+		OptionsOff:  p.optionsOff,
 	}
 	if verb == Create {
 		object.Module.Header = p.src[p.toks[start].pos:from]
@@ -39,6 +45,11 @@ func parseModuleText(p *parser, object *schema.Object, kind schema.Kind, start i
 	}
 	checkModuleBody(&body)
 	p.i, p.err = end, body.err
+}
+
+// blankLines is the length of the empty lines that a text starts with.
+func blankLines(text string) int {
+	return strings.LastIndexAny(text[:len(text)-len(strings.TrimLeftFunc(text, isSpace))], "\r\n") + 1
 }
 
 var exportStamp = regexp.MustCompile(`^-- Auto Generated \(Do not modify\) [0-9A-Fa-f]*`)
@@ -276,6 +287,8 @@ func ParseStored(kind schema.Kind, name schema.Name, at schema.Position, text st
 	}
 	start, end := c.toks[0].pos, c.toks[c.i-1].end()
 	object.Module = &schema.Module{Banner: banner(text[:start]), Body: strings.TrimRightFunc(text[end:], isSpace)}
+	top := blankLines(text)
+	object.Module.Opening, object.Module.OpeningLine = text[top:end], 1+strings.Count(text[:top], "\n")
 	if plain && qualify(parts, schema.DefaultSchema) == name {
 		object.Module.Header = text[start:end]
 	}

@@ -1,9 +1,14 @@
 package browsertest
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -37,4 +42,41 @@ func (tab *Tab) Axe(name string) {
 func (tab *Tab) Screenshot(path string) {
 	tab.t.Helper()
 	tab.check(os.WriteFile(path, run(tab, chromedp.FullScreenshot(100)), 0o666))
+}
+
+// Paper is a size of sheet, in inches.
+type Paper struct{ Width, Height float64 }
+
+// The usual sheets.
+var (
+	A4     = Paper{8.27, 11.69}
+	Letter = Paper{8.5, 11}
+)
+
+// Print lays the page out as on paper, until Emulate is called or the test ends.
+// With SQLPARITY_TEST_SCREENSHOTS set to a folder, it also saves a PDF file there under the name.
+func (tab *Tab) Print(name string, paper Paper) {
+	tab.t.Helper()
+	tab.Emulate(windowWidth, "light")
+	if dir := os.Getenv("SQLPARITY_TEST_SCREENSHOTS"); dir != "" {
+		printed := run(tab, func(ctx context.Context, target *chromedp.Target) (page.PrintToPDFResult, error) {
+			return cdp.Call(ctx, target, page.PrintToPDF, page.PrintToPDFParams{PaperWidth: paper.Width, PaperHeight: paper.Height})
+		})
+		tab.check(os.WriteFile(filepath.Join(dir, name+".pdf"), printed.Data, 0o666))
+	}
+	const pixelsPerInch, margins = 96, 24 / 25.4
+	run(tab, chromedp.EmulateViewport(int64((paper.Width-margins)*pixelsPerInch), 900))
+	call(tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+	tab.Until(`matchMedia("print").matches`)
+}
+
+// Fits fails the test if any text that matches a selector is cut short, or lies beyond the window's right edge.
+func (tab *Tab) Fits(selector string) {
+	tab.t.Helper()
+	cut := fmt.Sprintf(`[...document.querySelectorAll(%s)].filter((e) => e.checkVisibility() && !e.matches(".unseen") &&
+		(e.getBoundingClientRect().right > innerWidth + 1 || e.scrollWidth > e.clientWidth + 1 && getComputedStyle(e).overflowX !== "visible"))
+		.slice(0, 3).map((e) => e.outerHTML.slice(0, 200))`, literal(selector))
+	if found := await(tab, cut, []string{}); len(found) > 0 {
+		tab.t.Errorf("these do not fit: %q", found)
+	}
 }

@@ -76,9 +76,10 @@ export interface DataView extends ViewHead {
   warnings: string[]; source: string; target: string; header: string[]; tables: DataTable[]; lineage: LineageView | null;
 }
 
-export interface DefinitionSide { place: string; lines: string[] }
+/** The first `above` lines are not compared. A module's lines are numbered from `first`, and a table's by `numbers`. */
+export interface DefinitionSide { name: string; place: string; lines: string[]; above?: number; first?: number; numbers?: number[] }
 /** Lines count from 1. */
-export interface LinePair { source?: number; target?: number; differs?: boolean }
+export interface LinePair { source?: number; target?: number; differs?: boolean; above?: boolean }
 
 export interface Definition {
   source: DefinitionSide | null;
@@ -89,16 +90,19 @@ export interface Definition {
 
 export interface Versions { what: string; base: string; source: string; target: string }
 
+export interface Detail { text: string; placement?: string; reasons?: string[] }
+
 export interface Change {
   kind: string;
   name: string;
+  oldName?: string;
   action: string;
   cosmetic?: boolean;
   destructive?: boolean;
   fingerprint: string;
   approved?: boolean;
   placement: string;
-  details: string[];
+  details: Detail[];
   cautions?: string[];
   definition?: Definition;
   origin?: string;

@@ -198,7 +198,11 @@ func (r *reader) readObject(file string, exact *schema.Name) error {
 	case r.Own == nil && cutByCoop(body):
 		r.unread(kind, name, "its definition is as long as coop allows, and may have been cut")
 	default:
-		r.add(tsql.ParseStored(kind, name, at, body))
+		object := tsql.ParseStored(kind, name, at, body)
+		if object.Module != nil {
+			object.Module.OpeningLine += strings.Count(header[0], "\n")
+		}
+		r.add(object)
 	}
 	return nil
 }

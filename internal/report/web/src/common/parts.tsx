@@ -3,13 +3,14 @@
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Role, ViewHead } from "../types";
+import { usePrinting } from "./print";
 import { thousands } from "./words";
 
-export type Tone = Role | "changed" | "danger" | "plain";
+export type Tone = Role | "changed" | "good" | "danger" | "plain";
 
 /** Words in a side's colour, or in that of another tone. */
 export function Tag({ tone, text }: { tone: Tone; text: string }) {
-  return <span class={`tag ${tone}`} title={text}>{text}</span>;
+  return <span class={`tag ${tone}`}>{text}</span>;
 }
 
 /** A titled part of a result. `aside` follows the title on its line. */
@@ -26,7 +27,7 @@ export function Section({ id, title, aside, children }: { id: string; title: str
 export function usePaged<Item, List extends HTMLElement>(items: Item[], first: number, step = 500) {
   const [added, setAdded] = useState(0);
   const list = useRef<List>(null);
-  const shown = items.slice(0, first + added);
+  const shown = usePrinting() ? items : items.slice(0, first + added);
   const left = items.length - shown.length;
 
   // The button may be gone, so the focus moves to the first new item.

@@ -8,7 +8,7 @@ export function Lineage({ view }: { view: LineageView }) {
     <>
       {view.lines.length > 0 && (
         <Section id="lineage" title="Lineage">
-          <div class="scroll">
+          <div class="scroll" tabindex={0} role="group" aria-label="Models, upstream first">
             <table class="list">
               <thead><tr>{view.header.map((text) => <th scope="col">{text}</th>)}</tr></thead>
               <tbody ref={list}>

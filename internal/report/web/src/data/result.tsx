@@ -41,7 +41,7 @@ export function DataResult({ view, drawTable, actions, remedies }: Props) {
       <Verdict view={view} actions={actions}><p><Tag tone="source" text={view.source} /></p><p><Tag tone="target" text={view.target} /></p></Verdict>
       {view.lineage ? <Lineage view={view.lineage} /> : <TableCauses tables={view.tables} linkTo={linkTo} />}
       <Section id="tables" title={view.lineage ? "Models" : "Tables"}>
-        <div class="scroll">
+        <div class="scroll" tabindex={0} role="group" aria-label="Each result">
           <table class="list">
             <thead><tr>{view.header.map((text, at) => <th scope="col" class={cellClass(at)}>{text}</th>)}</tr></thead>
             <tbody ref={list}>

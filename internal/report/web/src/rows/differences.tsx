@@ -1,10 +1,12 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Check, Section, Sentence } from "../common/parts";
+import { usePrinting } from "../common/print";
 import { Identifier } from "../common/value";
-import { counted, thousands } from "../common/words";
+import { counted, shortName, thousands } from "../common/words";
 import { type Column, type RowsView, roles } from "../types";
 import { Apply } from "./apply";
 import { Gap, GridHead, GridRow, type Layout } from "./grid";
+import { PrintedGrid } from "./printed";
 import { type Focus, type Kind, type RowQuery, type RowReader, columnName, countOf } from "./reader";
 import { useWindow } from "./window";
 
@@ -20,6 +22,7 @@ export function Differences({ view, read, focus, onFocus }: Props) {
   const [chosenWidth, setChosenWidth] = useState<boolean>();
   const query = useMemo(() => ({ ...focus, ...order, search }), [focus, order, search]);
   const { box, shown, status, above, below, goTo, onScroll } = useWindow(read, query);
+  const printing = usePrinting();
 
   // Unchanged columns give context, but must not push a changed one out of sight.
   const fits = useMemo(() => roughWidth(view) < document.getElementById("result")!.clientWidth, [view]);
@@ -62,6 +65,7 @@ export function Differences({ view, read, focus, onFocus }: Props) {
         {shown && shown.total > shown.rows.length && <GoTo total={shown.total} goTo={goTo} />}
       </div>
       {status instanceof Error && <p class="notice problem" role="alert"><Sentence text={status.message} /> <button type="button" class="link" onClick={() => goTo(0)}>Try again</button></p>}
+      {printing && shown && <PrintedGrid layout={layout} read={read} shown={shown} />}
       <div ref={box} class="scroll tall" tabindex={0} role="group" aria-label="Differing rows" aria-busy={status === "loading"} onScroll={onScroll}>
         <table class="grid">
           <GridHead layout={layout} query={query} onSort={sortBy} />
@@ -75,7 +79,7 @@ export function Differences({ view, read, focus, onFocus }: Props) {
 }
 
 function Kinds({ view, focus, onFocus }: Omit<Props, "read">) {
-  const kinds: [Kind, string][] = [["changed", "changed"], ["source_only", `only in ${view.source.label}`], ["target_only", `only in ${view.target.label}`]];
+  const kinds: [Kind, string][] = [["changed", "changed"], ["source_only", `only in ${shortName(view, "source")}`], ["target_only", `only in ${shortName(view, "target")}`]];
   const present = kinds.filter(([kind]) => countOf(view, { kind }) > 0);
   return present.length > 1 && (
     <div class="facet" role="group" aria-label="Kind of difference">

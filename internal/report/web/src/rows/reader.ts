@@ -10,7 +10,11 @@ export interface RowQuery extends Focus { search: string; sort?: Column; descend
 
 /** Some of the `total` rows that meet a query. */
 export interface RowPage { total: number; rows: Difference[] }
-export type RowReader = (query: RowQuery, offset: number, limit: number, signal: AbortSignal) => Promise<RowPage>;
+export interface RowReader {
+  (query: RowQuery, offset: number, limit: number, signal: AbortSignal): Promise<RowPage>;
+  /** A reader that has the rows at hand gives them at once, for printing. */
+  all?: (query: RowQuery) => Difference[];
+}
 
 /** The name by which the server knows a column. */
 export function columnName(column: Column): string {
@@ -34,13 +38,17 @@ export function sampleReader(view: RowsView): RowReader {
     ...view.source.sample.map((source) => ({ source, target: null, differing: [] })),
     ...view.target.sample.map((target) => ({ source: null, target, differing: [] })),
   ];
-  return async ({ kind, column, cause, search, sort, descending }, offset, limit) => {
+  function select({ kind, column, cause, search, sort, descending }: RowQuery): Difference[] {
     const wanted = search.toLowerCase();
     const rows = (cause?.sample ?? all).filter((row) => (!kind || kindOf(row) === kind) && (!column || row.differing.includes(view.columns.indexOf(column))) &&
       (!wanted || [...row.source ?? [], ...row.target ?? []].some((text) => text?.toLowerCase().includes(wanted))));
-    if (sort) rows.sort(byColumn(sort, view.columns.indexOf(sort), descending ? -1 : 1));
+    return sort ? rows.sort(byColumn(sort, view.columns.indexOf(sort), descending ? -1 : 1)) : rows;
+  }
+  const read: RowReader = async (query, offset, limit) => {
+    const rows = select(query);
     return { total: rows.length, rows: rows.slice(offset, offset + limit) };
   };
+  return Object.assign(read, { all: select });
 }
 
 /** NULLs come last, as on the server. */

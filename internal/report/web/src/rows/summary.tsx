@@ -1,6 +1,7 @@
 import { Section, Tag, type Tone, usePaged } from "../common/parts";
+import { usePrinting } from "../common/print";
 import { Identifier } from "../common/value";
-import { counted, percent, thousands } from "../common/words";
+import { counted, percent, shortName, thousands } from "../common/words";
 import { type Column, type RowsView, roles } from "../types";
 import { Apply } from "./apply";
 import { type Focus, columnName } from "./reader";
@@ -14,7 +15,7 @@ function columnChanges(view: RowsView, column: Column): ColumnChange[] {
   else if (column.retyped) changes.push({ ...both, tone: "changed", label: "type differs" });
   for (const role of roles) {
     const own = column[role];
-    if (own?.only) changes.push({ tone: role, label: `only in ${view[role].label}`, name: own.name, [role]: own.type });
+    if (own?.only) changes.push({ tone: role, label: `only in ${shortName(view, role)}`, name: own.name, [role]: own.type });
   }
   return changes;
 }
@@ -22,15 +23,16 @@ function columnChanges(view: RowsView, column: Column): ColumnChange[] {
 export function SchemaChanges({ view }: { view: RowsView }) {
   const changes = view.columns.flatMap((column) => columnChanges(view, column));
   const { shown, more, list } = usePaged<ColumnChange, HTMLTableSectionElement>(changes, 8);
+  const printing = usePrinting();
   const leftOut = view.ignored.length > 0 && (
-    <details id="left-out"><summary>{counted(view.ignored.length, "column")} left out</summary><code>{view.ignored.join(", ")}</code></details>
+    <details id="left-out" open={printing}><summary>{counted(view.ignored.length, "column")} left out</summary><code>{view.ignored.join(", ")}</code></details>
   );
   if (changes.length === 0) return <Section id="schema" title="Schema" aside={leftOut ? "No difference in the columns in scope." : "No difference."}>{leftOut}</Section>;
   return (
     <Section id="schema" title="Schema" aside={counted(changes.length, "column")}>
       <div class="scroll" tabindex={0} role="group" aria-label="Columns that differ">
         <table class="list">
-          <thead><tr>{["Column", "Change", view.source.label, view.target.label].map((title) => <th scope="col">{title}</th>)}</tr></thead>
+          <thead><tr>{["Column", "Change", ...roles.map((role) => shortName(view, role))].map((title) => <th scope="col">{title}</th>)}</tr></thead>
           <tbody ref={list}>
             {shown.map((change) => (
               <tr>

@@ -11,7 +11,7 @@ const scrollPause = 60;
 
 /** A row, and how far its top is below the grid's heading. */
 interface Place { row: number; offset: number }
-interface Shown extends RowPage { start: number; query: RowQuery; place: Place }
+export interface Shown extends RowPage { start: number; query: RowQuery; place: Place }
 
 const heightOfEach = (total: number): number => Math.min(rowHeight, tallest / total);
 const startAround = (row: number): number => Math.max(Math.floor(row / step) - 1, 0) * step;

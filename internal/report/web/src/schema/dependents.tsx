@@ -1,5 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { Section, usePaged } from "../common/parts";
+import { usePrinting } from "../common/print";
 import { thousands } from "../common/words";
 import type { Break, SchemaView } from "../types";
 import { ActionTag } from "./changes";
@@ -8,6 +9,8 @@ import { BreakTag } from "./review";
 const treesAtFirst = 10;
 const branchesAtFirst = 8;
 const levelsAtFirst = 3;
+// Each tree can repeat the whole graph, so only a small one is printed in full.
+const mostNodesPrinted = 200;
 
 /** Each changed object with what depends on it, those that break something first. */
 export function Dependents({ view }: { view: SchemaView }) {
@@ -18,9 +21,9 @@ export function Dependents({ view }: { view: SchemaView }) {
   const { shown, more, list } = usePaged<number, HTMLDivElement>(roots, treesAtFirst, 50);
   const alone = changed.length - roots.length;
   return roots.length > 0 && (
-    <Section id="dependents" title="What depends on each change" aside="Each object is used by those to its right.">
+    <Section id="dependents" title="What depends on each change" aside="Each object is used by those that hang from it.">
       <div ref={list}>
-        {shown.map((root) => <div class="scroll tree"><ul><Branch tree={grow(view, root, byCause.get(root) ?? [])} at={root} levels={levelsAtFirst} /></ul></div>)}
+        {shown.map((root) => <div class="scroll tree" tabindex={0} role="group" aria-label={graph[root].name}><ul><Branch tree={grow(view, root, byCause.get(root) ?? [])} at={root} levels={levelsAtFirst} /></ul></div>)}
       </div>
       {more}
       {alone > 0 && <p class="footnote muted">Nothing in the schema names the other {alone === 1 ? "changed object" : `${thousands(alone)} changed objects`}.</p>}
@@ -53,7 +56,8 @@ function grow(view: SchemaView, root: number, caused: Break[]): Tree {
 
 /** `levels` is how many more to draw before a button. */
 function Branch({ tree, at, levels }: { tree: Tree; at: number; levels: number }) {
-  const [count, setCount] = useState(levels > 0 ? branchesAtFirst : 0);
+  const [asked, setCount] = useState(levels > 0 ? branchesAtFirst : 0);
+  const count = usePrinting() && tree.view.review.graph.length <= mostNodesPrinted ? Infinity : asked;
   const [node, own, breaks] = [tree.view.review.graph[at], tree.children.get(at) ?? [], tree.breaks.get(at) ?? []];
   return (
     <li>

@@ -11,6 +11,9 @@ export function linePairs({ source, target, edits = [] }: Definition): LinePair[
   const pairs: LinePair[] = [];
   const [sourceLength, targetLength] = [source?.lines.length ?? 0, target?.lines.length ?? 0];
   let [s, t] = [0, 0];
+  // Each side's text is whole, so what is not compared stands beside whatever the other has there.
+  const [sourceAbove, targetAbove] = source && target ? [source.above ?? 0, target.above ?? 0] : [0, 0];
+  while (s < sourceAbove || t < targetAbove) pairs.push({ source: s < sourceAbove ? ++s : undefined, target: t < targetAbove ? ++t : undefined, above: true });
   for (const [sourceStart, sourceEnd, , targetEnd] of [...edits, [sourceLength, sourceLength, targetLength, targetLength]]) {
     while (s < sourceStart) pairs.push({ source: ++s, target: ++t });
     const lead = bestLead(source?.lines.slice(s, sourceEnd) ?? [], target?.lines.slice(t, targetEnd) ?? []);
@@ -45,7 +48,7 @@ export function foldRuns(pairs: LinePair[]): Run[] {
   const runs: { far: boolean; pairs: LinePair[] }[] = [];
   pairs.forEach((pair, at) => {
     const far = !pairs.slice(Math.max(at - contextLines, 0), at + contextLines + 1).some((near) => near.differs);
-    if (runs.at(-1)?.far !== far) runs.push({ far, pairs: [] });
+    if (runs.at(-1)?.far !== far || pair.above !== pairs[at - 1].above) runs.push({ far, pairs: [] });
     runs[runs.length - 1].pairs.push(pair);
   });
   return runs.map((run) => ({ folded: run.far && run.pairs.length >= shortestFold, pairs: run.pairs }));

@@ -6,12 +6,10 @@ function Findings<Item>({ headings, items, cells }: { headings: string[]; items:
   const { shown, more, list } = usePaged<Item, HTMLTableSectionElement>(items, 20);
   return items.length > 0 && (
     <>
-      <div class="scroll">
-        <table class="findings">
-          <thead><tr>{headings.map((heading) => <th scope="col" class="muted">{heading}</th>)}</tr></thead>
-          <tbody ref={list}>{shown.map((item) => <tr>{cells(item).map((cell) => <td>{cell}</td>)}</tr>)}</tbody>
-        </table>
-      </div>
+      <table class="findings">
+        <thead><tr>{headings.map((heading) => <th scope="col" class="muted">{heading}</th>)}</tr></thead>
+        <tbody ref={list}>{shown.map((item) => <tr>{cells(item).map((cell, at) => <td data-heading={at > 1 ? headings[at] : undefined}>{cell}</td>)}</tr>)}</tbody>
+      </table>
       {more}
     </>
   );
