@@ -185,6 +185,12 @@ func TestDeltaWithPartsMissingIsAnError(t *testing.T) {
 	expectIdentical(t, files("id", filepath.Join(root, "vectors"), filepath.Join(root, "..", "expected", "vectors", "7.parquet")))
 }
 
+func TestCompactedLogShowsThatCommitsAreMissing(t *testing.T) {
+	table := deltatest.Commit(t, t.TempDir(), 0, deltatest.Create("id long"))
+	must(t, os.WriteFile(filepath.Join(table, "_delta_log", fmt.Sprintf("%020d.%020d.compacted.json", 0, 2)), []byte("{}"), 0o666))
+	expectFailure(t, versions("id", table, "", ""), fault.TableUnreadable, "lacks the commit of version 2")
+}
+
 func TestDeltaColumnsThatAFileHoldsInAnotherType(t *testing.T) {
 	// Spark 4.0 leaves a variant unmarked. These bytes are the number 7.
 	table := parquets(t, "a.parquet", `SELECT 1 AS id, 5::TINYINT AS n, {value: '\x0C\x07'::BLOB, metadata: '\x01\x00\x00'::BLOB} AS v, 1.5::DOUBLE AS x`)

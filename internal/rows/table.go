@@ -76,8 +76,8 @@ type Table struct {
 	Naming *fault.Message
 	// Exports is set if the engine writes values to text files in its own way.
 	Exports *ExportStyle
-	// CountNullRows, if set, counts the rows that hold nothing but NULLs.
-	CountNullRows func(context.Context) (int64, error)
+	// CountNullRows, if set, counts the rows that hold nothing but NULLs in the columns at some positions.
+	CountNullRows func(ctx context.Context, columns []int) (int64, error)
 	// Filtered is set if Relation has only rows that meet the side's condition.
 	Filtered bool
 	// Split is set if both sides read some of the same files.

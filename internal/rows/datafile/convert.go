@@ -44,7 +44,7 @@ func convertNotations(ctx context.Context, spools [2]*Spool, tables [2]rows.Tabl
 			switch {
 			case own.kind != other.kind && !other.empty, own.weak && other.weak:
 			case own.obstacle != nil && (own.doubtful || other.obstacle == nil):
-				spools[side].warn("column %q of %s %s", tables[side].Columns[i].Name, spools[side].file.Name, *own.obstacle)
+				spools[side].warn("column %q of %s %s", tables[side].Columns[i].Name, cmp.Or(own.part, spools[side].file.Name), *own.obstacle)
 			case own.obstacle == nil && other.obstacle == nil:
 				chosen[side][i] = own
 			}
@@ -86,7 +86,7 @@ func (s *Spool) rewrite(ctx context.Context, chosen []reading) error {
 			changed = append(changed, i)
 		}
 		if r.notation != nil && !r.declared {
-			s.warn("column %q of %s was read as %s", s.Columns[i].Name, s.file.Name, r.describe())
+			s.warn("column %q of %s was read as %s", s.Columns[i].Name, cmp.Or(r.part, s.file.Name), r.describe())
 		}
 	}
 	if changed == nil {
@@ -97,9 +97,9 @@ func (s *Spool) rewrite(ctx context.Context, chosen []reading) error {
 		return err
 	}
 	writer.Columns = make([]Column, len(s.Columns))
-	err = s.eachRow(ctx, func(row []cell) bool {
+	err = s.eachSectionRow(ctx, func(part int, row []cell) bool {
 		for _, i := range changed {
-			if plain, ok := chosen[i].notation.convert(row[i]); ok && row[i].origin != null {
+			if plain, ok := cmp.Or(chosen[i].inPart[part], chosen[i].notation).convert(row[i]); ok && row[i].origin != null {
 				row[i] = cell{plain, bare}
 			} else {
 				// The scan let nothing else through but what stands for NULL.
@@ -129,6 +129,9 @@ type reading struct {
 	// notation is nil if the values are to stay as they are.
 	notation *notation
 	example  string
+	// inPart has each section's notation, if they were read apart. part names the one that the rest tells of.
+	inPart map[int]*notation
+	part   string
 	// obstacle says why the column is not read as its kind, and what would settle that.
 	obstacle *fault.Message
 	// doubtful is set if the obstacle is that there are two readings.
@@ -158,15 +161,19 @@ func (s *Spool) read(ctx context.Context, readings []reading, partners map[int]r
 	for i := range s.Columns {
 		scans[i] = s.newScan(&s.Columns[i], partners[i].kind)
 	}
-	if err := s.take(ctx, scans); err != nil {
+	byPart, err := s.scanParts(ctx, scans)
+	if err = cmp.Or(err, s.take(ctx, scans)); err != nil {
 		return err
 	}
+	mixed := s.mixesNotations(scans, byPart)
 	for i, partner := range partners {
 		column, v := &s.Columns[i], scans[i]
 		switch {
 		case column.profile.only(numeric) && partner.kind == rows.Timestamp && (v == nil || len(v.fitting) == 0):
 			readings[i] = reading{kind: rows.Timestamp, obstacle: new(fault.Text(
 				"has numbers where the other side has dates; if they are a spreadsheet's day numbers, give %s serial", option.DateFormat))}
+		case v != nil && mixed && fitsEachPart(byPart, i):
+			readings[i] = s.concludeByPart(i, byPart, partner, readings[i])
 		case v != nil && s.mayConvert(column, v, partner):
 			readings[i] = s.conclude(column, v, scans, readings[i])
 		}
@@ -284,18 +291,23 @@ func (s *Spool) standsForNull(column *Column, text string) bool {
 
 // take runs the scans, which are by column, over the rows.
 func (s *Spool) take(ctx context.Context, scans []*notationScan) error {
-	open := func(v *notationScan) bool { return v != nil && len(v.fitting) > 0 }
-	if !slices.ContainsFunc(scans, open) {
+	if !slices.ContainsFunc(scans, (*notationScan).open) {
 		return nil
 	}
 	return s.eachRow(ctx, func(row []cell) bool {
-		for i, v := range scans {
-			if open(v) && row[i].origin != null && !s.standsForNull(&s.Columns[i], row[i].text) {
-				v.observe(row[i])
-			}
-		}
-		return slices.ContainsFunc(scans, open)
+		s.observe(scans, row)
+		return slices.ContainsFunc(scans, (*notationScan).open)
 	})
+}
+
+func (v *notationScan) open() bool { return v != nil && len(v.fitting) > 0 }
+
+func (s *Spool) observe(scans []*notationScan, row []cell) {
+	for i, v := range scans {
+		if v.open() && row[i].origin != null && !s.standsForNull(&s.Columns[i], row[i].text) {
+			v.observe(row[i])
+		}
+	}
 }
 
 // convert reads a cell in a notation. A number that the file stored as one has no decimal comma.

@@ -2,9 +2,6 @@ package datafile
 
 import (
 	"context"
-	"errors"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -161,43 +158,4 @@ func firstUnmatched(own, other []record) (record, bool) {
 		}
 	}
 	return record{}, false
-}
-
-// keepTrailingRows takes the last lines of bare separators for rows as far as the other side has more rows of NULLs,
-// since that is how such a row is exported. The rest are a spreadsheet's padding.
-func keepTrailingRows(ctx context.Context, spools [2]*Spool, tables [2]rows.Table) (err error) {
-	for i, s := range spools {
-		if s == nil || s.trailing.count == 0 {
-			continue
-		}
-		var others int64
-		if spools[1-i] != nil {
-			others = spools[1-i].nullRows
-		} else if count := tables[1-i].CountNullRows; count != nil && len(tables[1-i].PrimaryKey) == 0 {
-			if others, err = count(ctx); err != nil {
-				return err
-			}
-		}
-		kept := min(max(int(others-s.nullRows), 0), s.trailing.count)
-		if err := s.addNullRows(kept); err != nil {
-			return err
-		}
-		if kept < s.trailing.count {
-			s.warn("%s has only separators from line %d on, which were not counted as rows; if they are rows of NULLs, give %s none", s.file.Name, s.trailing.first+kept, option.SkipRows)
-		}
-	}
-	return nil
-}
-
-func (s *Spool) addNullRows(count int) error {
-	file, err := os.OpenFile(s.Path, os.O_WRONLY|os.O_APPEND, 0)
-	if err == nil {
-		_, err = file.WriteString(strings.Repeat("0"+strings.Repeat(",", s.Fields)+"\n", count))
-		err = errors.Join(err, file.Close())
-	}
-	if err != nil {
-		return TempUnwritable(filepath.Dir(s.Path), err)
-	}
-	s.Rows += int64(count)
-	return nil
 }

@@ -44,54 +44,82 @@ func readJSONLines(ctx context.Context, writer *spoolWriter) error {
 		writer.warn("%s is JSON, so %s and counting %s from the end do not apply to it", file.Name, option.HeaderRow, option.SkipRows)
 	}
 	file.Rules.headerRow = 0
-	var names []string
-	var kinds []jsonKinds
-	// lastSeen holds the count of objects at which each name last came.
-	var lastSeen []int
-	positions, count := map[string]int{}, 0
-	skipped, err := eachObject(ctx, file, func(part Part, line int, members []member) error {
-		count++
-		for _, m := range members {
-			i, known := positions[m.name]
-			if !known {
-				if len(names) == maxColumns {
-					return file.only(part).tooWide(line)
-				}
-				i, positions[m.name] = len(names), len(names)
-				names, kinds, lastSeen = append(names, m.name), append(kinds, 0), append(lastSeen, 0)
-			}
-			if lastSeen[i] == count {
-				return file.only(part).Unreadable("line %d has the name %q twice; keep one", line, m.name)
-			}
-			kinds[i], lastSeen[i] = kinds[i]|kindOf(m.value), count
-		}
-		return nil
-	})
+	found := jsonColumns{file: file, positions: map[string]int{}}
+	skipped, err := eachObject(ctx, file, found.add)
 	if err != nil {
 		return err
 	}
 	writer.warnSkipped(skipped, "line")
 	var partitions []int
-	if count > 0 {
+	names, own := found.names, len(found.names)
+	writer.parts = found.parts
+	if found.count > 0 {
 		partitions = file.placePartitions(&names)
 	}
 	if err := writer.setHeader(names); err != nil {
 		return err
 	}
+	writer.markPartitions(own)
 	row := make([]cell, len(names))
 	_, err = eachObject(ctx, file, func(part Part, _ int, members []member) error {
 		file.blank(row, part, partitions)
 		for _, m := range members {
-			i, known := positions[m.name]
+			i, known := found.positions[m.name]
 			if !known {
 				return file.Unreadable("it changed while it was read; run again once it is complete")
 			}
-			row[i] = jsonCell(m.value, kinds[i])
+			row[i] = jsonCell(m.value, found.kinds[i])
 		}
 		writer.add(row)
 		return nil
 	})
 	return err
+}
+
+// jsonColumns is what the objects read so far have shown.
+type jsonColumns struct {
+	file      File
+	names     []string
+	kinds     []jsonKinds
+	positions map[string]int
+	// lastSeen holds the count of objects at which each name last came.
+	lastSeen []int64
+	count    int64
+	parts    []section
+}
+
+func (c *jsonColumns) add(part Part, line int, members []member) error {
+	if c.parts == nil || c.parts[len(c.parts)-1].name != part.Name {
+		c.parts = append(c.parts, section{name: part.Name, start: c.count})
+	}
+	c.count++
+	for _, m := range members {
+		i, known := c.positions[m.name]
+		if !known {
+			i = c.place(m.name)
+			c.positions[m.name] = i
+		}
+		switch {
+		case i == maxColumns:
+			return c.file.only(part).tooWide(line)
+		case c.lastSeen[i] == c.count:
+			return c.file.only(part).Unreadable("line %d has the name %q twice; keep one", line, m.name)
+		}
+		c.kinds[i], c.lastSeen[i] = c.kinds[i]|kindOf(m.value), c.count
+	}
+	return nil
+}
+
+// place adds a column, unless only earlier parts have had it, in another case.
+func (c *jsonColumns) place(name string) int {
+	start := c.parts[len(c.parts)-1].start
+	for i := 0; start > 0 && i < len(c.names); i++ {
+		if c.lastSeen[i] <= start && strings.EqualFold(c.names[i], name) {
+			return i
+		}
+	}
+	c.names, c.kinds, c.lastSeen = append(c.names, name), append(c.kinds, 0), append(c.lastSeen, 0)
+	return len(c.names) - 1
 }
 
 func jsonCell(value string, column jsonKinds) cell {

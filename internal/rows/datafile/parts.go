@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,7 +70,7 @@ func (f File) only(part Part) File {
 
 // PartitionColumn types a partition's values, which are text that may stand for any type.
 func (f File) PartitionColumn(i int) rows.Column {
-	column := Column{Name: f.Partitions[i]}
+	column := Column{Name: f.Partitions[i], ofFolders: true}
 	for _, part := range f.Parts {
 		column.observe(f.partitionCell(part, i))
 	}
@@ -256,7 +257,8 @@ func joinPieces(ctx context.Context, pieces []piece, whole File, spoolPath strin
 	}
 	partitions := whole.placePartitions(&names)
 	err = writer.setHeader(names)
-	writer.layout, writer.partitions = pieces[0].layout, len(names)-len(header)
+	writer.layout = pieces[0].layout
+	writer.markPartitions(len(header))
 	if writer.layout.headless = !slices.ContainsFunc(pieces, func(p piece) bool { return !p.layout.headless }); len(pieces) > 1 && !writer.layout.headless {
 		writer.layout.first.cells, writer.layout.proven = header, true
 	}
@@ -273,10 +275,20 @@ func joinPieces(ctx context.Context, pieces []piece, whole File, spoolPath strin
 	return &writer.Spool, cmp.Or(err, writer.close())
 }
 
+// markPartitions is told how many columns the files have themselves.
+func (s *Spool) markPartitions(own int) {
+	for i := own; i < len(s.Columns); i++ {
+		s.Columns[i].ofFolders = true
+		s.partitions++
+	}
+}
+
 // LacksColumns is the warning for a table whose parts have different columns.
 func LacksColumns(part, whole string) fault.Message {
 	return fault.Text("the files of %s differ in their columns; one that a file such as %s lacks is NULL in its rows", whole, part)
 }
+
+var sparkPart = regexp.MustCompile(`part-\d{5,}-(tid-\d+-)?[[:xdigit:]]{8}-[[:xdigit:]]{4}-[^/]*$`)
 
 // append copies a piece's rows into their places in a blank row, and removes its spool.
 func (w *spoolWriter) append(ctx context.Context, p piece, places []int, row []cell) error {
@@ -287,12 +299,12 @@ func (w *spoolWriter) append(ctx context.Context, p piece, places []int, row []c
 			w.Warnings = append(w.Warnings, warning)
 		}
 	}
-	if w.quotesAll = w.quotesAll || p.quotesAll && p.Rows > 0; w.partitions == 0 {
-		w.trailing.merge(p.trailing)
-		w.nullRows += p.nullRows
-	} else if err := p.addNullRows(p.trailing.count); err != nil {
-		// In a partition, a line of bare separators still has the partition's values.
-		return err
+	if w.quotesAll = w.quotesAll || p.quotesAll && p.Rows > 0; sparkPart.MatchString(p.Name) {
+		// Spark pads no file, so its lines of bare separators are rows.
+		if err := p.addRows(make([]cell, p.Fields), p.trailing.count); err != nil {
+			return err
+		}
+		p.trailing = tally{}
 	}
 	for i, at := range places {
 		row[at] = cell{}
@@ -303,6 +315,7 @@ func (w *spoolWriter) append(ctx context.Context, p piece, places []int, row []c
 			w.Columns[i].observe(c)
 		}
 	}
+	w.parts = append(w.parts, section{p.Name, p.file.Separator, w.Rows, p.trailing, slices.Clone(row)})
 	defer os.Remove(p.Spool.Path)
 	return p.eachRow(ctx, func(own []cell) bool {
 		for i, at := range places {

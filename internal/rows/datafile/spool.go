@@ -36,9 +36,8 @@ type Spool struct {
 	// given is the file as it was asked for, and file has what was worked out too.
 	given, file File
 	layout      layout
-	// trailing are the lines of bare separators that no row follows, and nullRows counts the rows that hold nothing.
+	// trailing are the lines of bare separators that no row follows.
 	trailing tally
-	nullRows int64
 	signs    signs
 	// quotesAll is set if the file has quotes around every field, and so no way to write NULL.
 	quotesAll bool
@@ -46,6 +45,37 @@ type Spool struct {
 	copiesLines bool
 	// partitions counts the last columns, which only the names of folders give.
 	partitions int
+	// parts are set if the rows are those of several files.
+	parts []section
+}
+
+// section is the rows that one file gave to a spool.
+type section struct {
+	name, separator string
+	// start counts the rows before them.
+	start    int64
+	trailing tally
+	// blank is the row that a line of bare separators would be.
+	blank []cell
+}
+
+func (s *Spool) sections() []section {
+	if s.parts != nil {
+		return s.parts
+	}
+	return []section{{s.file.Name, s.file.Separator, 0, s.trailing, make([]cell, s.Fields)}}
+}
+
+// eachSectionRow is eachRow with the index of the row's section.
+func (s *Spool) eachSectionRow(ctx context.Context, use func(part int, row []cell) bool) error {
+	part, done := 0, int64(0)
+	return s.eachRow(ctx, func(row []cell) bool {
+		for part+1 < len(s.parts) && s.parts[part+1].start <= done {
+			part++
+		}
+		done++
+		return use(part, row)
+	})
 }
 
 // origin is what a file itself says about the type of a cell.
@@ -116,9 +146,6 @@ func (w *spoolWriter) add(row []cell) {
 			row[i] = rules.normalize(row[i])
 		}
 		w.Columns[i].observe(row[i])
-	}
-	if allNull(row) {
-		w.nullRows++
 	}
 	switch {
 	case w.Original != "":

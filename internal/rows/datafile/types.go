@@ -18,6 +18,8 @@ type Column struct {
 	place   int
 	origins origin
 	profile profile
+	// ofFolders is set if only the names of folders give its values.
+	ofFolders bool
 }
 
 func (c *Column) observe(value cell) {
@@ -25,6 +27,10 @@ func (c *Column) observe(value cell) {
 	switch value.origin {
 	case null:
 	case bare, typed:
+		// The zero of month=01 is there to sort the folders.
+		if c.ofFolders && len(value.text) == 2 && countDigits(value.text) == 2 {
+			value.text = strings.TrimPrefix(value.text, "0")
+		}
 		c.profile.observe(value)
 	case excelText, jsonString:
 		c.profile.observeString(value.text)

@@ -30,6 +30,9 @@ type deltaLog struct {
 // logName matches a commit, and a checkpoint that is single, one part of several, or named by a UUID.
 var logName = regexp.MustCompile(`^\.(?:(json)|checkpoint\.(?:parquet|\d{10}\.(\d{10})\.parquet|[[:xdigit:]-]{36}\.(?:json|parquet)))$`)
 
+// compaction matches the summary of several commits, which is read only for the last version that it names.
+var compaction = regexp.MustCompile(`^\.(\d{20})\.compacted\.json$`)
+
 const versionDigits = 20
 
 func listLog(ctx context.Context, table Place) (*deltaLog, error) {
@@ -46,6 +49,10 @@ func listLog(ctx context.Context, table Place) (*deltaLog, error) {
 		digits := entry.Name[:min(versionDigits, len(entry.Name))]
 		number, err := strconv.ParseUint(digits, 10, 63)
 		version, rest := int64(number), entry.Name[len(digits):]
+		if span := compaction.FindStringSubmatch(rest); span != nil {
+			last, _ := strconv.ParseInt(span[1], 10, 64)
+			log.latest = max(log.latest, last)
+		}
 		switch name := logName.FindStringSubmatch(rest); {
 		case err != nil || name == nil && rest != ".crc":
 			continue

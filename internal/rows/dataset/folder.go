@@ -2,8 +2,10 @@ package dataset
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -79,6 +81,9 @@ func (l *listing) visit(ctx context.Context, folder string, entries []Entry) (en
 	if found := l.Join(folder).format(ctx, entries); found != "" {
 		return nil, found.refusal(l.Place, l.relationTo(folder))
 	}
+	if err := l.checkJobs(ctx, folder, entries); err != nil {
+		return nil, err
+	}
 	for _, entry := range entries {
 		name := path.Join(folder, entry.Name)
 		_, isData := datafile.FormatByName(name)
@@ -99,6 +104,33 @@ func (l *listing) visit(ctx context.Context, folder string, entries []Entry) (en
 		}
 	}
 	return enter, nil
+}
+
+var jobOfPart = regexp.MustCompile(`^part-\d+-tid-(\d+)-`)
+
+// checkJobs refuses the parts that Databricks would pass over: those of a job that did not commit, or that a later job replaced.
+func (l *listing) checkJobs(ctx context.Context, folder string, entries []Entry) error {
+	present, replaced := map[string]bool{}, map[string]bool{}
+	for _, entry := range entries {
+		if present[entry.Name] = true; strings.HasPrefix(entry.Name, "_committed_") {
+			data, err := l.Join(path.Join(folder, entry.Name)).read(ctx)
+			if err != nil {
+				return err
+			}
+			var commit struct{ Removed []string }
+			_ = json.Unmarshal(data, &commit)
+			for _, name := range commit.Removed {
+				replaced[name] = true
+			}
+		}
+	}
+	for _, entry := range entries {
+		name, job := path.Join(folder, entry.Name), jobOfPart.FindStringSubmatch(entry.Name)
+		if job != nil && l.chooses(name) && (replaced[entry.Name] || present["_started_"+job[1]] && !present["_committed_"+job[1]]) {
+			return l.unreadable("%s is left from a Databricks job that did not commit or was overwritten; run VACUUM on the folder, or choose the other files with a pattern", name)
+		}
+	}
+	return nil
 }
 
 func (l *listing) relationTo(folder string) string {

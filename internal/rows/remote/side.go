@@ -101,10 +101,10 @@ func (s *Side) count(ctx context.Context) (int64, error) {
 	return counts[0], nil
 }
 
-func (s *Side) countNullRows(ctx context.Context) (int64, error) {
-	tests := make([]string, len(s.source.Columns))
-	for i := range tests {
-		tests[i] = s.field(i).SQL + " IS NULL"
+func (s *Side) countNullRows(ctx context.Context, columns []int) (int64, error) {
+	tests := make([]string, len(columns))
+	for i, column := range columns {
+		tests[i] = s.field(column).SQL + " IS NULL"
 	}
 	counts, err := integers(ctx, s.checksummer, s.selectFrom([]string{s.checksummer.Count("*")}, s.source.Relation, strings.Join(tests, " AND ")), 1)
 	if err != nil {

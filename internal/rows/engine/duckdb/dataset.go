@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
+	"github.com/sqlparity/sqlparity/internal/rows/exact"
 )
 
 // parquetSet is the Parquet files of one table. Those that have one schema are scanned together, and each
@@ -132,6 +134,37 @@ func (s *parquetSet) partitionValue(part datafile.Part, column int) string {
 	default:
 		return literal(value.Text)
 	}
+}
+
+// checkPartitions fails now, and not in the midst of the comparison, on a value that its column's type would refuse or round.
+func (s *parquetSet) checkPartitions(ctx context.Context, problem string) error {
+	for i, at := range s.byPartition {
+		column := s.table.Columns[i]
+		refusal, own := s.side.File.Unreadable(problem, column.Name, column.Type), parseType(column.Type)
+		values := map[string]bool{"NULL": true}
+		for _, part := range s.side.File.Parts {
+			if s.groupOf[part.Path].values[i] != "" {
+				continue
+			}
+			if values[s.partitionValue(part, i)] = true; rounds(own, s.side.File.PartitionValue(part, at).Text) {
+				return refusal
+			}
+		}
+		if _, err := s.in.query(ctx, "SELECT len("+cast("["+rows.List(slices.Collect(maps.Keys(values)))+"]", column.Type+"[]")+")"); err != nil {
+			return classify(ctx, err, refusal)
+		}
+	}
+	return nil
+}
+
+// rounds reports whether a cast would drop some of a value's digits.
+func rounds(to dataType, value string) bool {
+	if to.is(integer, decimal) {
+		number, ok := exact.ParseNumber(strings.TrimLeft(value, "0"))
+		return ok && number.Scale() > to.scale
+	}
+	moment, ok := exact.ParseMoment(value)
+	return ok && to.name == "DATE" && moment.HasTime
 }
 
 // query selects the table's columns from files of one group, of which all or none have deleted rows.

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -43,7 +42,7 @@ func (s *parquetSet) followLog(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(s.checkPartitions(ctx), s.loadDeleted(ctx))
+	return cmp.Or(s.checkPartitions(ctx, "its log has a value of the partition column %q that is no %s; restore the log"), s.loadDeleted(ctx))
 }
 
 func declaredType(field dataset.Field) string {
@@ -171,21 +170,6 @@ func (g *fileGroup) isAsDeclared(stored dataType, field dataset.Field) bool {
 		}
 	}
 	return stored.name == field.Type
-}
-
-// checkPartitions fails now, and not in the midst of the comparison, on a value that is not of its column's type.
-func (s *parquetSet) checkPartitions(ctx context.Context) error {
-	for i := range s.byPartition {
-		values := map[string]bool{"NULL": true}
-		for _, part := range s.side.File.Parts {
-			values[s.partitionValue(part, i)] = true
-		}
-		column := s.table.Columns[i]
-		if _, err := s.in.query(ctx, "SELECT len("+cast("["+rows.List(slices.Collect(maps.Keys(values)))+"]", column.Type+"[]")+")"); err != nil {
-			return classify(ctx, err, s.side.File.Unreadable("its log has a value of the partition column %q that is no %s; restore the log", column.Name, column.Type))
-		}
-	}
-	return nil
 }
 
 func (s *parquetSet) hasDeleted(part datafile.Part) bool {

@@ -16,7 +16,6 @@ import (
 
 // unite gives a folder every column that any file has, by name, and then those of its partitions.
 func (s *parquetSet) unite(ctx context.Context) error {
-	var samples []string
 	for _, g := range s.groups {
 		first := s.side
 		first.File = datafile.File{Path: g.parts[0].Path, Name: g.parts[0].Name}
@@ -24,9 +23,9 @@ func (s *parquetSet) unite(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		g.stored, samples = table.Columns, append(samples, "SELECT * FROM "+readParquet(s.in.pathList(g.parts[:1]), g.int96As))
+		g.stored = table.Columns
 	}
-	united, err := s.in.describe(ctx, s.side, "("+strings.Join(samples, " UNION ALL BY NAME ")+")")
+	united, err := s.in.describe(ctx, s.side, "("+strings.Join(s.samples(ctx), " UNION ALL BY NAME ")+")")
 	if err != nil {
 		return classify(ctx, err, s.side.File.Unreadable("its files give one column types that have none in common; write them again with one schema, or choose some with a pattern"))
 	}
@@ -46,7 +45,51 @@ func (s *parquetSet) unite(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return s.checkPartitions(ctx, "its folders have a value of the partition column %q that is no %s, as it is in other files; give all files that column, or none")
+}
+
+// samples are queries with each group's columns. One that holds no value, as that of an empty part, gives way to any that does.
+func (s *parquetSet) samples(ctx context.Context) (queries []string) {
+	filled := s.markEmpty(ctx)
+	for _, g := range s.groups {
+		selected := rows.Numbered("r.c", len(g.stored))
+		for at, column := range g.stored {
+			if column.Type == dataset.Void && filled[strings.ToLower(column.Name)] {
+				selected[at] = "NULL"
+			}
+			selected[at] += " AS " + identifier(column.Name)
+		}
+		queries = append(queries, "SELECT "+rows.List(selected)+" FROM "+s.scan(g, g.parts[:1]))
+	}
+	return queries
+}
+
+// markEmpty takes the type from a group's column that holds only NULLs, if the groups disagree on it. It returns the names that have values.
+func (s *parquetSet) markEmpty(ctx context.Context) (filled map[string]bool) {
+	types, mixed := map[string]string{}, map[string]bool{}
+	for _, g := range s.groups {
+		for _, column := range g.stored {
+			name := strings.ToLower(column.Name)
+			types[name] = cmp.Or(types[name], column.Type)
+			mixed[name] = mixed[name] || types[name] != column.Type
+		}
+	}
+	filled = map[string]bool{}
+	for _, g := range s.groups {
+		for at, column := range g.stored {
+			name := strings.ToLower(column.Name)
+			if !mixed[name] {
+				continue
+			}
+			// If the files cannot be read, the comparison says so.
+			if found, err := s.in.query(ctx, fmt.Sprintf("SELECT 1 FROM %s WHERE r.c%d IS NOT NULL LIMIT 1", s.scan(g, g.parts), at)); err == nil && len(found) == 0 {
+				g.stored[at].Type = dataset.Void
+			} else {
+				filled[name] = true
+			}
+		}
+	}
+	return filled
 }
 
 // findColumn prefers the name's own case.
@@ -66,10 +109,17 @@ func (s *parquetSet) fit(ctx context.Context, g *fileGroup) error {
 		if g.values[i], column.Lossy = value, cmp.Or(column.Lossy, stored.Lossy); stored.Type == column.Type {
 			continue
 		}
+		if stored.Type == dataset.Void {
+			value = "NULL"
+		}
 		if g.values[i] = cast(value, column.Type); dataset.Widens(stored.Type, column.Type) {
 			continue
 		}
-		g.values[i] = "TRY_" + g.values[i]
+		// A cast would make true equal to 1, and give a time a zone.
+		if g.values[i] = "TRY_" + g.values[i]; !sameKind(parseType(stored.Type), parseType(column.Type)) {
+			column.Lossy = fmt.Sprintf("it is %s in %s, and %s in other files", stored.Type, g.parts[0].Name, column.Type)
+			continue
+		}
 		changed, err := s.in.integer(ctx, fmt.Sprintf("SELECT count(*) FROM %s WHERE TRY_CAST(%s AS %s) IS DISTINCT FROM %s", s.scan(g, g.parts), g.values[i], stored.Type, value))
 		if err := classify(ctx, err, nil); err != nil {
 			return err
@@ -79,6 +129,19 @@ func (s *parquetSet) fit(ctx context.Context, g *fileGroup) error {
 		}
 	}
 	return nil
+}
+
+// sameKind reports whether two types, and the members that both have, hold one kind of value.
+func sameKind(stored, united dataType) bool {
+	for i, own := range stored.members {
+		if stored.is(structure) {
+			i = findColumn(memberColumns(united), own.name)
+		}
+		if i < 0 || i >= len(united.members) || !sameKind(own.dataType, united.members[i].dataType) {
+			return false
+		}
+	}
+	return stored.kind() == united.kind() || stored.is(untypedNull) || stored.kind() == rows.Date && united.kind() == rows.Timestamp
 }
 
 // keepText leaves a partition's values as they are spelled if its partner is text, or if the user asks.

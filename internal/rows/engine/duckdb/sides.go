@@ -43,11 +43,7 @@ func (e *Engine) Tables(ctx context.Context, sides [2]Side, remote [2]*rows.Tabl
 			return tables, err
 		}
 		if spools[i] == nil && remote[i] == nil {
-			tables[i].CountNullRows = func(ctx context.Context) (int64, error) {
-				// The comparison reads the side too, and says what is wrong with it.
-				count, _ := e.db.integer(ctx, "SELECT count(*) FROM "+tables[i].Relation+" r WHERE COLUMNS(*) IS NULL")
-				return count, nil
-			}
+			tables[i].CountNullRows = e.db.nullRowCounter(tables[i])
 		}
 	}
 	typed, err := datafile.TypeSides(ctx, spools, &tables, options)
@@ -108,4 +104,16 @@ func (e *Engine) Describe(ctx context.Context, side Side) (rows.Table, error) {
 		table.Columns = append(table.Columns, column.Alone().Column)
 	}
 	return table, nil
+}
+
+func (in *instance) nullRowCounter(table rows.Table) func(context.Context, []int) (int64, error) {
+	return func(ctx context.Context, columns []int) (int64, error) {
+		query := "SELECT count(*) FROM " + table.Relation + " r WHERE true"
+		for _, i := range columns {
+			query += " AND r." + identifier(table.Columns[i].Name) + " IS NULL"
+		}
+		// The comparison reads the side too, and says what is wrong with it.
+		count, _ := in.integer(ctx, query)
+		return count, nil
+	}
 }
