@@ -21,11 +21,11 @@ import (
 
 // bench is one run of the command.
 type bench struct {
-	dir, sqlparity, self            string
-	python, sqlmesh, mssqldef, coop string
-	postgres, mysql                 string
-	runs                            int
-	scale                           float64
+	dir, sqlparity, self             string
+	python, sqlmesh, mssqldef, coop  string
+	postgres, mysql, trino, reladiff string
+	runs                             int
+	scale                            float64
 	// ours keeps sqlparity's figures for each work, which later ones are set against.
 	ours   map[string]figures
 	missed int
@@ -60,6 +60,8 @@ func run(ctx context.Context) (err error) {
 	flag.StringVar(&b.coop, "coop", "", "the `COMMAND` of coop-schema-compare")
 	flag.StringVar(&b.postgres, "postgres", os.Getenv("SQLPARITY_TEST_POSTGRES"), "the `URL` of a PostgreSQL database in which tables may be made")
 	flag.StringVar(&b.mysql, "mysql", os.Getenv("SQLPARITY_TEST_MYSQL"), "the `URL` of a MySQL or MariaDB server on which a database may be made")
+	flag.StringVar(&b.trino, "trino", "", "the `URL` of a Trino cluster without TLS that has the catalog tpch")
+	flag.StringVar(&b.reladiff, "reladiff", "", "reladiff's `COMMAND`, with its postgresql and mysql extras")
 	flag.IntVar(&b.runs, "runs", 3, "run each contender `N` times, and take the median")
 	flag.Float64Var(&b.scale, "scale", 1, "multiply every size by this `FACTOR`; the goals are for 1")
 	only := flag.String("only", "", "run the works whose names match this `PATTERN`")

@@ -3,55 +3,97 @@
 package main
 
 import (
-	"context"
-	"io"
 	"net"
 	"net/url"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
-// bytesSent runs a contender once more, through relays that count what passes either way.
-func (b *bench) bytesSent(ctx context.Context, want string, through func(urls []string) contender) (float64, error) {
-	var total atomic.Int64
-	var relays sync.WaitGroup
-	var listeners []net.Listener
-	var urls []string
-	for _, database := range []string{b.postgres, b.mysql} {
+// link is a network between the client and its servers, made of relays on loopback. The zero value slows nothing.
+type link struct {
+	roundTrip     time.Duration
+	bitsPerSecond int64
+
+	// bytes counts what has passed either way.
+	bytes     atomic.Int64
+	listeners []net.Listener
+	lock      sync.Mutex
+	// free is when each direction, which all connections share, has sent all that it was given.
+	free [2]time.Time
+}
+
+func slowLink() *link { return &link{roundTrip: 20 * time.Millisecond, bitsPerSecond: 50e6} }
+
+// to returns URLs that reach the databases over the link.
+func (l *link) to(databases ...string) (urls []string, err error) {
+	for _, database := range databases {
 		u, err := url.Parse(database)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
-		server := u.Host
-		relays.Go(func() { relay(listener, server, &relays, &total) })
+		go l.relay(listener, u.Host)
 		u.Host = listener.Addr().String()
-		listeners, urls = append(listeners, listener), append(urls, u.String())
+		l.listeners, urls = append(l.listeners, listener), append(urls, u.String())
 	}
-	_, err := b.once(ctx, through(urls), want)
-	for _, listener := range listeners {
-		_ = listener.Close()
-	}
-	relays.Wait()
-	return float64(total.Load()), err
+	return urls, nil
 }
 
-func relay(listener net.Listener, server string, group *sync.WaitGroup, total *atomic.Int64) {
+func (l *link) close() {
+	for _, listener := range l.listeners {
+		_ = listener.Close()
+	}
+}
+
+func (l *link) relay(listener net.Listener, server string) {
 	for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
 		upstream, err := net.Dial("tcp", server)
 		if err != nil {
 			_ = client.Close()
 			continue
 		}
-		for _, ends := range [][2]net.Conn{{client, upstream}, {upstream, client}} {
-			group.Go(func() {
-				n, _ := io.Copy(ends[0], ends[1])
-				total.Add(n)
-				_ = ends[0].Close()
-			})
+		go l.carry(0, client, upstream)
+		go l.carry(1, upstream, client)
+	}
+}
+
+func (l *link) carry(direction int, from, to net.Conn) {
+	type packet struct {
+		data []byte
+		due  time.Time
+	}
+	inFlight := make(chan packet, 64)
+	go func() {
+		defer close(inFlight)
+		buffer := make([]byte, 16<<10)
+		for n, err := from.Read(buffer); err == nil; n, err = from.Read(buffer) {
+			inFlight <- packet{append([]byte(nil), buffer[:n]...), l.arrival(direction, n)}
+		}
+	}()
+	for p := range inFlight {
+		time.Sleep(time.Until(p.due))
+		if _, err := to.Write(p.data); err != nil {
+			_ = from.Close()
 		}
 	}
+	_ = to.Close()
+}
+
+// arrival is when so many bytes, sent now, reach the other end.
+func (l *link) arrival(direction, bytes int) time.Time {
+	l.bytes.Add(int64(bytes))
+	l.lock.Lock()
+	defer l.lock.Unlock()
+	free := &l.free[direction]
+	if now := time.Now(); free.Before(now) {
+		*free = now
+	}
+	if l.bitsPerSecond > 0 {
+		*free = free.Add(8 * time.Duration(bytes) * time.Second / time.Duration(l.bitsPerSecond))
+	}
+	return free.Add(l.roundTrip / 2)
 }

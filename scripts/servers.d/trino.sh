@@ -3,6 +3,9 @@
 # All its data is in memory.
 stop_signal=KILL
 
+# With workers, of up to 6 GB each, it is a cluster for the benchmark.
+workers=${SQLPARITY_TRINO_WORKERS:-0}
+
 provide() { command -v curl >/dev/null && from_conda trino-server=434; }
 
 # The user sqlparity_admin may do anything, and any other may only read. Rules single out a few tables by name.
@@ -38,14 +41,9 @@ serve() {
     printf 'connector.name=iceberg\niceberg.catalog.type=TESTING_FILE_METASTORE\nhive.metastore.catalog.dir=file://%s/iceberg\n' "$dir" >etc/catalog/iceberg.properties
   fi
   write_rules
-  cat >etc/config.properties <<CONFIG
-node.environment=test
-node.bind-ip=127.0.0.1
-node.internal-address=127.0.0.1
-http-server.http.port=$port
-http-server.log.enabled=false
-discovery.uri=http://127.0.0.1:$port
-web-ui.enabled=false
+  { configure && echo web-ui.enabled=false; } >etc/config.properties
+  if ((workers > 0)); then serve_cluster; fi
+  cat >>etc/config.properties <<CONFIG
 task.concurrency=1
 task.info-update-interval=10s
 enable-dynamic-filtering=false
@@ -54,10 +52,37 @@ scale-writers=false
 redistribute-writes=false
 query.min-expire-age=30s
 CONFIG
-  exec "$prefix/lib/jvm/bin/java" -Xms2G -Xmx2G -Xmn1G -XX:+UseSerialGC -XX:MetaspaceSize=512M -XX:+ExitOnOutOfMemoryError \
-    -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256M -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote \
+  node config "$port" -Xms2G -Xmx2G -Xmn1G -XX:+UseSerialGC -XX:TieredStopAtLevel=1
+}
+
+configure() {
+  cat <<CONFIG
+node.environment=test
+node.bind-ip=127.0.0.1
+node.internal-address=127.0.0.1
+http-server.log.enabled=false
+discovery.uri=http://127.0.0.1:$port
+CONFIG
+}
+
+# node CONFIG PORT JAVA_OPTION...
+node() {
+  exec "$prefix/lib/jvm/bin/java" "${@:3}" -XX:MetaspaceSize=512M -XX:+ExitOnOutOfMemoryError \
+    -XX:ReservedCodeCacheSize=256M -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote \
     -Djdk.attach.allowAttachSelf=true -Djava.io.tmpdir="$dir" -Dfile.encoding=UTF-8 -Duser.timezone=Asia/Kathmandu \
-    -Dconfig=etc/config.properties -cp "$home/lib/*" io.trino.server.TrinoServer
+    -Dconfig="etc/$1.properties" -Dhttp-server.http.port="$2" -cp "$home/lib/*" io.trino.server.TrinoServer
+}
+
+# The workers share the coordinator's process group, and so end with it.
+serve_cluster() {
+  local n
+  { configure && printf 'coordinator=false\nquery.max-memory-per-node=4GB\nmemory.heap-headroom-per-node=1500MB\n'; } >etc/worker.properties
+  printf 'node-scheduler.include-coordinator=false\nquery-manager.required-workers=%d\n' "$workers" >>etc/config.properties
+  set +m
+  for ((n = 1; n <= workers; n++)); do
+    node worker "$(cd "$OLDPWD" && go run scripts/freeport.go)" -Xmx6G -XX:+UseG1GC -Dnode.id="worker$n" &
+  done
+  node config "$port" -Xmx2G -XX:+UseSerialGC -XX:TieredStopAtLevel=1
 }
 
 # It takes statements some seconds before it has a node to read a table on.

@@ -111,7 +111,8 @@ func open(ctx context.Context, embedded *Embedded, inputs [2]Input, options rows
 		return nil, err
 	}
 	options = c.prepared.Options
-	across := &remote.Comparison{Options: options, Prepared: c.prepared, Embedded: job, Dialect: duckdb.Dialect, Untrusted: embedded.Confined}
+	across := &remote.Comparison{Options: options, Prepared: c.prepared, Embedded: job, Dialect: duckdb.Dialect, Untrusted: embedded.Confined,
+		Small: embedded.PrefilterSmall, NoEngine: !hasEngine}
 	for i, input := range inputs {
 		across.Sides[i] = cmp.Or(input.Remote, remote.Local(tables[i], rows.Roles[i]))
 	}

@@ -37,7 +37,7 @@ type Embedded struct {
 	Memory duckdb.Memory
 	// Confined leaves the engine only the files of the sides, for a request that is not trusted.
 	Confined bool
-	// PrefilterSmall lets tests reach the prefilter with few rows.
+	// PrefilterSmall lets tests reach the prefilter, and every step of a checksum, with few rows.
 	PrefilterSmall bool
 
 	engine Engine

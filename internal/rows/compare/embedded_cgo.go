@@ -8,6 +8,8 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 )
 
+const hasEngine = true
+
 // NewOpener starts DuckDB. With ahead set it keeps one started for the next call, until stop is called.
 func NewOpener(ahead bool) (open Opener, stop func()) {
 	spare, start := new(duckdb.Spare), duckdb.Open

@@ -30,6 +30,9 @@ type Lister interface {
 // grouping costs. It is given one where the key is unique and never NULL, so that = pairs the rows one to one.
 type FullJoiner interface{ JoinsInFull() }
 
+// OneThreaded is a Session whose engine runs a statement on one core, so that a fast link may send rows sooner than it can hash them.
+type OneThreaded interface{ RunsOnOneThread() }
+
 // Slicer is a Session whose engine groups in memory, and fails where others would spill to disk.
 // A comparison in place that does not fit is then run on one slice of the keys at a time.
 type Slicer interface {

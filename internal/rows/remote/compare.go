@@ -52,6 +52,10 @@ type Comparison struct {
 	Dialect local.Dialect
 	// Untrusted is set when the filters come from a request.
 	Untrusted bool
+	// Small lets tests reach with few rows what a checksum does with many.
+	Small bool
+	// NoEngine is set in a build whose Embedded never starts.
+	NoEngine bool
 
 	warnings, gaps []fault.Message
 	// find is set by the method that finishes.

@@ -32,7 +32,7 @@ func explainInPlace(_ context.Context, c *Comparison) (statements []rows.Stateme
 		add(unless+"count the keys and the differences", p.totalsQuery(append(p.keyTotals(), p.matchTotals()...)))
 		add(unless+"take the samples of any that differ", p.samplesQuery(condition, c.Options.Limit))
 	}
-	add("fetch the rows that may differ, for their causes, an export or a verdict in doubt", p.differencesQuery(p.anyVerdict(notAMatch), 1))
+	add("unless they came with the samples, fetch the rows that may differ, for their causes, an export or a verdict in doubt", p.differencesQuery(p.unmatchedRows(enforced && p.mayJoin()), 1))
 	if p.repeatedKeys = true; !enforced {
 		if len(p.values) > 0 {
 			add("if a key repeats, count the differences again", p.totalsQuery(p.matchTotals()))
@@ -58,9 +58,9 @@ func explainChecksum(ctx context.Context, c *Comparison) (statements []rows.Stat
 		statements = append(statements,
 			side.statement("check the hashes of some constants", side.check.query),
 			side.statement("count the rows", side.countQuery()),
-			side.statement("sum each bucket; a larger table has more buckets, and a probe of a few comes first", side.sumsQuery(probeBuckets, probeBuckets, i == s.countsKeys)))
+			side.statement("sum each bucket; a larger table has more buckets, a probe of a few comes first, and those that lack rows are summed again in finer ones", side.sumsQuery(cut{probeBuckets, 1}, "", i == s.countsKeys)))
 		if side.session != nil {
-			statements = append(statements, side.statement("fetch the buckets that differ, here 0 and 1", side.fetchQuery(side.inBuckets(probeBuckets, []int64{0, 1}))))
+			statements = append(statements, side.statement("fetch the buckets that differ, here 0 and 1", side.fetchQuery(side.inBuckets(cut{probeBuckets, 1}, []int64{0, 1}))))
 		}
 	}
 	return explainLocalRun(ctx, c, statements)

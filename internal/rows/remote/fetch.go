@@ -170,6 +170,8 @@ func (in *loader) load(ctx context.Context) (table rows.Table, err error) {
 	return table, err
 }
 
+const reportEvery = 1024
+
 // progress reports how many rows have arrived.
 type progress struct{ *rows.Meter }
 
@@ -185,8 +187,7 @@ func (c *Comparison) newProgress(expected [2]int64) *progress {
 
 // tick is called for each row, with the number that came before it on its side.
 func (m *progress) tick(before int64) {
-	const every = 1024
-	if before%every == every-1 {
-		m.Add(every)
+	if before%reportEvery == reportEvery-1 {
+		m.Add(reportEvery)
 	}
 }

@@ -182,9 +182,9 @@ func (g *grouping) firstOfEachKind(selected, differences string, limit int) stri
 		selected, rows.List(nullsFirst(g.groups())), differences, limit)
 }
 
-// differencesQuery gives the kind and rows of every nth of them, starting with the first of each kind.
-func (g *grouping) differencesQuery(pairsWhere string, nth int64) string {
-	from := g.differences(pairsWhere, true) + " r"
+// differencesQuery gives the kind and rows of every nth of some differences, starting with the first of each kind.
+func (g *grouping) differencesQuery(differences string, nth int64) string {
+	from := differences + " r"
 	if nth > 1 {
 		from = fmt.Sprintf("(SELECT r.*, row_number() OVER (PARTITION BY kind ORDER BY %s) AS place FROM %s) r WHERE place %% %d = 1", rows.List(nullsFirst(g.groups())), from, nth)
 	}

@@ -23,6 +23,11 @@ type inPlaceRun struct {
 	repeats                     int64
 	// samples are by kind, and in order.
 	samples [3][]rows.ChangedRow
+	// joined is set if one full join paired the rows.
+	joined bool
+	// If every difference came with the samples, held has their rows, and firsts the first pair that differs in each value.
+	held   *intake
+	firsts []placedRow
 }
 
 func (c *Comparison) newInPlaceRun() (*inPlaceRun, error) {
@@ -50,7 +55,7 @@ func (c *Comparison) newInPlaceRun() (*inPlaceRun, error) {
 	return nil, FallbackError("rows were not compared in place, since " + obstacle)
 }
 
-// inPlace has the server count, and moves only the samples, unless some pairs are in doubt or all are to be exported.
+// inPlace has the server count, and moves only rows that may differ.
 func (c *Comparison) inPlace(ctx context.Context) (*rows.Prepared, error) {
 	p, err := c.newInPlaceRun()
 	if err != nil {
@@ -82,11 +87,11 @@ func (p *inPlaceRun) group(ctx context.Context) error {
 
 func (p *inPlaceRun) run(ctx context.Context) (r *rows.Prepared, err error) {
 	p.Options.Report("comparing on the server")
-	joined := p.mayJoin()
-	if joined {
-		joined, err = p.join(ctx)
+	p.held, p.firsts = nil, nil
+	if p.mayJoin() {
+		p.joined, err = p.join(ctx)
 	}
-	if !joined && err == nil {
+	if !p.joined && err == nil {
 		err = p.group(ctx)
 	}
 	if r = p.Prepared; err != nil {
@@ -103,7 +108,7 @@ func (p *inPlaceRun) run(ctx context.Context) (r *rows.Prepared, err error) {
 	for i, column := range r.Compared {
 		r.Compared[i].Matches = r.Pairs - p.mismatchesIn(column.Pair)
 	}
-	if !joined {
+	if !p.joined {
 		// The prepared outlasts an attempt that fails, so it gets no samples from one.
 		if err := p.sample(ctx); err != nil {
 			return nil, err

@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"sync"
 
 	"github.com/dustin/go-humanize"
@@ -26,36 +25,86 @@ func (p *inPlaceRun) unmatched() (string, int64) {
 	return p.anyVerdict(notAMatch), p.changed
 }
 
-// fetch has the embedded engine compare the rows of every nth difference.
-func (p *inPlaceRun) fetch(ctx context.Context, nth int64) (*rows.Prepared, error) {
+// unmatchedRows is those pairs and the unpaired rows, as differences.
+func (p *inPlaceRun) unmatchedRows(joined bool) string {
+	if joined {
+		return p.joinedDifferences()
+	}
+	condition, _ := p.unmatched()
+	return p.differences(condition, true)
+}
+
+// intake loads differences into the embedded engine.
+type intake struct {
+	embedded Embedded
+	loaders  [2]*loader
+}
+
+func (p *inPlaceRun) newIntake(ctx context.Context) (*intake, error) {
 	embedded, loaders, err := p.loaders(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return &intake{embedded, loaders}, nil
+}
+
+func (in *intake) add(kind int64, wire [2]rows.Row) (err error) {
+	for i, loader := range in.loaders {
+		if hasSide(kind, i) && err == nil {
+			err = loader.add(wire[i])
+		}
+	}
+	return err
+}
+
+// mostHeld is how many differences may all come with the samples, which spares their causes a pass.
+func (p *inPlaceRun) mostHeld() int64 {
+	if p.NoEngine {
+		return 0
+	}
+	return mostFetched
+}
+
+// hold gets ready to take every difference. The counts and samples do not depend on the embedded engine's starting.
+func (p *inPlaceRun) hold(ctx context.Context) {
+	p.firsts = make([]placedRow, len(p.values))
+	p.held, _ = p.newIntake(ctx)
+}
+
+// receive reads every nth difference, unless all are held.
+func (p *inPlaceRun) receive(ctx context.Context, nth int64, expected [2]int64) (in *intake, err error) {
+	if in, p.held = p.held, nil; in != nil {
+		return in, nil
+	}
+	if in, err = p.newIntake(ctx); err != nil {
+		return nil, err
+	}
 	p.Sides[0].fetched, p.Sides[1].fetched = 0, 0
-	condition, pairs := p.unmatched()
-	expected := [2]int64{(p.Prepared.Source.OnlyRows + pairs) / nth, (p.Prepared.Target.OnlyRows + pairs) / nth}
-	progress := p.newProgress(expected)
-	take := func(row rows.Row) error {
-		for i, own := range p.split(row[1:]) {
-			if row[0].Text == strconv.Itoa(1-i) {
-				continue
-			}
-			progress.tick(loaders[i].count)
-			if err := loaders[i].add(own); err != nil {
+	meter := p.Options.Meter("fetching", expected[0]+expected[1])
+	return in, p.eachSlice("fetching the differences", func() error {
+		return p.Sides[0].session.Query(ctx, p.differencesQuery(p.unmatchedRows(p.joined), nth), p.rowTypes(1), func(row rows.Row) error {
+			kind, err := parseIntegers(row[:1])
+			if err != nil {
 				return err
 			}
-		}
-		return nil
-	}
-	err = p.eachSlice("fetching the differences", func() error {
-		return p.Sides[0].session.Query(ctx, p.differencesQuery(condition, nth), p.rowTypes(1), take)
+			if done := in.loaders[0].count + in.loaders[1].count; done%reportEvery < 2 {
+				meter.Set(done, expected[0]+expected[1])
+			}
+			return in.add(kind[0], p.split(row[1:]))
+		})
 	})
+}
+
+// fetch has the embedded engine compare the rows of every nth difference.
+func (p *inPlaceRun) fetch(ctx context.Context, nth int64) (*rows.Prepared, error) {
+	_, pairs := p.unmatched()
+	expected := [2]int64{(p.Prepared.Source.OnlyRows + pairs) / nth, (p.Prepared.Target.OnlyRows + pairs) / nth}
+	in, err := p.receive(ctx, nth, expected)
 	if err != nil {
 		return nil, err
 	}
 	var tables [2]rows.Table
-	for i, loader := range loaders {
+	for i, loader := range in.loaders {
 		if nth == 1 && loader.count != expected[i] {
 			return nil, rows.ErrUnsteady
 		}
@@ -63,12 +112,12 @@ func (p *inPlaceRun) fetch(ctx context.Context, nth int64) (*rows.Prepared, erro
 			return nil, err
 		}
 	}
-	prepared, err := p.compareLocally(ctx, embedded, tables)
+	prepared, err := p.compareLocally(ctx, in.embedded, tables)
 	find := p.find
 	p.find = func(ctx context.Context, all bool) (*local.Differences, error) {
 		found, err := find(ctx, all)
 		if err == nil {
-			found.SharedKeys = sync.OnceValues(func() (*rows.Table, error) { return p.fetchSharedKeys(ctx, embedded) })
+			found.SharedKeys = sync.OnceValues(func() (*rows.Table, error) { return p.fetchSharedKeys(ctx, in.embedded) })
 		}
 		return found, err
 	}
@@ -120,7 +169,7 @@ func (p *inPlaceRun) judgeLocally(ctx context.Context, unsure string) (*rows.Pre
 	return prepared, nil
 }
 
-// fetchLater leaves the differences on the server until they are asked for.
+// fetchLater leaves the differences where they are until they are asked for.
 func (p *inPlaceRun) fetchLater() local.Finder {
 	var found *local.Differences
 	var later local.Finder

@@ -31,30 +31,37 @@ func (p *inPlaceRun) changedToSample() (string, int64) {
 func (p *inPlaceRun) sample(ctx context.Context) error {
 	r, limit := p.Prepared, int64(p.Options.Limit)
 	condition, changedPairs := p.changedToSample()
-	missing := min(r.Source.OnlyRows, limit) + min(r.Target.OnlyRows, limit) + min(changedPairs, limit)
-	if missing == 0 {
+	counts := []int64{r.Source.OnlyRows, r.Target.OnlyRows, changedPairs}
+	all := counts[0] + counts[1] + counts[2]
+	if all == 0 || limit == 0 {
 		return nil
+	}
+	asked := limit
+	if all <= p.mostHeld() && p.slices == 0 && !p.repeatedKeys && r.ChangedIn == nil {
+		p.hold(ctx)
+		asked = all
 	}
 	scatters := func() string { return p.firstOfEachKind(p.sliceHash, p.differences(condition, false), p.Options.Limit) }
 	if err := p.narrowToSamples(ctx, scatters); err != nil {
 		return err
 	}
 	p.Options.Report("taking samples on the server")
-	samples := &p.samples
-	for kind, count := range []int64{r.Source.OnlyRows, r.Target.OnlyRows, changedPairs} {
-		samples[kind] = make([]rows.ChangedRow, min(count, limit))
+	var missing int64
+	for kind, count := range counts {
+		p.samples[kind], missing = make([]rows.ChangedRow, min(count, limit)), missing+min(count, asked)
 	}
 	leading := 2 + len(p.values)
-	err := p.Sides[0].session.Query(ctx, p.samplesQuery(condition, p.Options.Limit), p.rowTypes(leading), func(row rows.Row) error {
+	err := p.Sides[0].session.Query(ctx, p.samplesQuery(condition, int(asked)), p.rowTypes(leading), func(row rows.Row) error {
 		numbers, err := parseIntegers(row[:leading])
 		if err != nil {
 			return err
 		}
 		kind, place := numbers[0], numbers[1]
-		if place > int64(len(samples[kind])) {
+		if place > counts[kind] {
 			return rows.ErrUnsteady
 		}
-		samples[kind][place-1], missing = p.sampled(kind, numbers[2:], p.split(row[leading:])), missing-1
+		p.take(kind, place, numbers[2:], row[leading:])
+		missing--
 		return nil
 	})
 	if err != nil {
@@ -66,8 +73,61 @@ func (p *inPlaceRun) sample(ctx context.Context) error {
 	return nil
 }
 
-// firstInEach reads, for each of some columns, the first pair that differs in it.
+// placedRow is a difference, and its place among those of its kind.
+type placedRow struct {
+	place int64
+	rows.ChangedRow
+}
+
+// take keeps a difference wherever it is needed.
+func (p *inPlaceRun) take(kind, place int64, verdicts []int64, both rows.Row) {
+	wire := p.split(both)
+	if place <= int64(len(p.samples[kind])) {
+		p.samples[kind][place-1] = p.sampled(kind, verdicts, wire)
+	}
+	for i, first := range p.firsts {
+		if kind == changed && verdicts[i] != match && (first.place == 0 || place < first.place) {
+			p.firsts[i] = placedRow{place, p.sampled(kind, verdicts, wire)}
+		}
+	}
+	// What cannot be held is fetched again when it is needed, and fails then.
+	if p.held == nil || p.held.add(kind, wire) != nil {
+		p.held = nil
+		p.countFetched(kind)
+	}
+}
+
+func (p *inPlaceRun) countFetched(kind int64) {
+	for i, side := range p.Sides {
+		if hasSide(kind, i) {
+			side.fetched++
+		}
+	}
+}
+
+func hasSide(kind int64, side int) bool { return kind == changed || kind == int64(side) }
+
+// firstInEach gives, for each of some columns, the first pair that differs in it.
 func (p *inPlaceRun) firstInEach(ctx context.Context, columns []rows.Pair) (found []rows.ChangedRow, err error) {
+	byPlace := map[int64]rows.ChangedRow{}
+	if p.firsts == nil {
+		err = p.readFirstInEach(ctx, columns, byPlace)
+	} else {
+		for _, column := range columns {
+			first := p.firsts[p.valueAt(column)]
+			byPlace[first.place] = first.ChangedRow
+		}
+	}
+	for _, place := range slices.Sorted(maps.Keys(byPlace)) {
+		found = append(found, byPlace[place])
+	}
+	if _, unseen := byPlace[0]; err == nil && (found == nil || unseen) {
+		err = rows.ErrUnsteady
+	}
+	return found, err
+}
+
+func (p *inPlaceRun) readFirstInEach(ctx context.Context, columns []rows.Pair, byPlace map[int64]rows.ChangedRow) error {
 	order := rows.List(nullsFirst(p.groups()))
 	var differs, counts, isFirst []string
 	for i, column := range columns {
@@ -81,32 +141,25 @@ func (p *inPlaceRun) firstInEach(ctx context.Context, columns []rows.Pair) (foun
 			selected, order, rows.List(counts), p.differences("("+anyOf(differs)+")", whole), changed, anyOf(isFirst))
 	}
 	if err := p.narrowToSamples(ctx, func() string { return query(p.sliceHash, false) }); err != nil {
-		return nil, err
+		return err
 	}
 	p.Options.Report("sampling the other changed columns on the server")
-	byPlace, leading := map[int64]rows.ChangedRow{}, 1+len(p.values)
-	err = p.Sides[0].session.Query(ctx, query(rows.List([]string{"place"}, p.matchNames(), p.rowNames()), true), p.rowTypes(leading), func(row rows.Row) error {
+	leading := 1 + len(p.values)
+	return p.Sides[0].session.Query(ctx, query(rows.List([]string{"place"}, p.matchNames(), p.rowNames()), true), p.rowTypes(leading), func(row rows.Row) error {
 		numbers, err := parseIntegers(row[:leading])
 		if err == nil {
+			p.countFetched(changed)
 			byPlace[numbers[0]] = p.sampled(changed, numbers[1:], p.split(row[leading:]))
 		}
 		return err
 	})
-	for _, place := range slices.Sorted(maps.Keys(byPlace)) {
-		found = append(found, byPlace[place])
-	}
-	if err == nil && found == nil {
-		err = rows.ErrUnsteady
-	}
-	return found, err
 }
 
 func (p *inPlaceRun) sampled(kind int64, verdicts []int64, wire [2]rows.Row) (sample rows.ChangedRow) {
 	for i, into := range []*rows.Row{&sample.Source, &sample.Target} {
-		if kind != changed && kind != int64(i) {
+		if !hasSide(kind, i) {
 			continue
 		}
-		p.Sides[i].fetched++
 		for c, value := range wire[i] {
 			*into = append(*into, p.Sides[i].source.Columns[c].Value(value))
 		}

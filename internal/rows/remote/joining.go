@@ -31,9 +31,8 @@ func (p *inPlaceRun) keysQuery(side int) string {
 		p.dialect.Sum("n"), p.dialect.Count(when(strings.Join(present, " AND "), "1")), rows.List(p.keyNames()), p.dialect.Count("*"), rows.List(forms), s.source.Relation)
 }
 
-// joinQuery gives the first differences of each kind. Each has its kind and place, the totals
-// of its kind (rows, doubts, and the mismatches of each value), its verdicts and its rows.
-func (p *inPlaceRun) joinQuery() string {
+// joinedDifferences has the columns of differences.
+func (p *inPlaceRun) joinedDifferences() string {
 	var on, selected, absent []string
 	for i, key := range p.keys {
 		key, _ = p.pairOf(key.Pair, key.numbers, prefixes)
@@ -41,7 +40,6 @@ func (p *inPlaceRun) joinQuery() string {
 		absent = []string{key.forms[0] + " IS NULL", key.forms[1] + " IS NULL"}
 	}
 	differs := slices.Clone(absent)
-	totals := []string{p.dialect.Count("*"), p.dialect.Count(when(p.anyVerdict(fmt.Sprint("= ", inDoubt)), "1"))}
 	for i, value := range p.values {
 		value, _ = p.pairOf(value.Pair, value.numbers, prefixes)
 		var doubles [2]string
@@ -55,20 +53,29 @@ func (p *inPlaceRun) joinQuery() string {
 			unequal = p.dialect.Same(value.forms[0], value.forms[1]) + " IS NOT TRUE"
 		}
 		selected, differs = append(selected, fmt.Sprint(verdict, " AS m", i)), append(differs, unequal)
-		totals = append(totals, p.dialect.Count(when(fmt.Sprint("m", i, " ", notAMatch), "1")))
 	}
 	for i, side := range p.Sides {
 		for c := range side.source.Columns {
 			selected = append(selected, fmt.Sprint(p.dialect.SelectExpr(side.fieldOf(prefixes[i], c)), " AS ", prefixes[i], c))
 		}
 	}
+	return fmt.Sprintf("(SELECT CASE WHEN %s THEN %d WHEN %s THEN %d ELSE %d END AS kind, %s\nFROM %s s FULL JOIN %s t ON %s\nWHERE %s)",
+		absent[1], onlyInSource, absent[0], onlyInTarget, changed, rows.List(selected), p.Sides[0].source.Relation, p.Sides[1].source.Relation, strings.Join(on, " AND "), anyOf(differs))
+}
+
+// joinQuery gives the first differences of each kind, or all if they are few enough to hold. Each has its kind and place,
+// the count of all, the totals of its kind (rows, doubts, and the mismatches of each value), its verdicts and its rows.
+func (p *inPlaceRun) joinQuery() string {
+	totals := []string{p.dialect.Count("*"), p.dialect.Count(when(p.anyVerdict(fmt.Sprint("= ", inDoubt)), "1"))}
+	for _, name := range p.matchNames() {
+		totals = append(totals, p.dialect.Count(when(name+" "+notAMatch, "1")))
+	}
 	for i := range totals {
 		totals[i] += fmt.Sprint(" OVER (PARTITION BY kind) AS n", i)
 	}
-	differences := fmt.Sprintf("SELECT CASE WHEN %s THEN %d WHEN %s THEN %d ELSE %d END AS kind, %s\nFROM %s s FULL JOIN %s t ON %s\nWHERE %s",
-		absent[1], onlyInSource, absent[0], onlyInTarget, changed, rows.List(selected), p.Sides[0].source.Relation, p.Sides[1].source.Relation, strings.Join(on, " AND "), anyOf(differs))
-	return fmt.Sprintf("SELECT %s FROM (SELECT r.*, row_number() OVER (PARTITION BY kind ORDER BY %s) AS place, %s FROM (\n%s) r) r WHERE place <= %d",
-		rows.List([]string{"kind", "place"}, rows.Numbered("n", len(totals)), p.matchNames(), p.rowNames()), rows.List(p.keyNames()), rows.List(totals), differences, max(p.Options.Limit, 1))
+	return fmt.Sprintf("SELECT %s FROM (SELECT r.*, row_number() OVER (PARTITION BY kind ORDER BY %s) AS place, %s, %s OVER () AS n FROM\n%s r) r WHERE place <= %d OR n <= %d",
+		rows.List([]string{"kind", "place", "n"}, rows.Numbered("n", len(totals)), p.matchNames(), p.rowNames()), rows.List(p.keyNames()), rows.List(totals),
+		p.dialect.Count("*"), p.joinedDifferences(), max(p.Options.Limit, 1), p.mostHeld())
 }
 
 // join counts and samples in one pass. It reports false, having done nothing, if some key repeats or has a NULL.
@@ -83,24 +90,25 @@ func (p *inPlaceRun) join(ctx context.Context) (bool, error) {
 	}
 	p.Options.Report(fmt.Sprintf("comparing %s rows with %s on the server", humanize.Comma(r.Source.Rows), humanize.Comma(r.Target.Rows)))
 	values := len(p.values)
-	leading := 4 + 2*values
+	leading := 5 + 2*values
 	err := session.Query(ctx, p.joinQuery(), p.rowTypes(leading), func(row rows.Row) error {
 		numbers, err := parseIntegers(row[:leading])
 		if err != nil {
 			return err
 		}
 		kind, place := numbers[0], numbers[1]
-		*[]*int64{&r.Source.OnlyRows, &r.Target.OnlyRows, &p.changed}[kind] = numbers[2]
+		*[]*int64{&r.Source.OnlyRows, &r.Target.OnlyRows, &p.changed}[kind] = numbers[3]
 		if kind == changed {
-			p.doubtful = numbers[3]
-			copy(p.mismatches, numbers[4:])
+			p.doubtful = numbers[4]
+			copy(p.mismatches, numbers[5:])
 		}
 		if p.samples[kind] == nil {
-			p.samples[kind] = make([]rows.ChangedRow, min(numbers[2], int64(p.Options.Limit)))
+			p.samples[kind] = make([]rows.ChangedRow, min(numbers[3], int64(p.Options.Limit)))
 		}
-		if sample := p.sampled(kind, numbers[4+values:], p.split(row[leading:])); p.Options.Limit > 0 {
-			p.samples[kind][place-1] = sample
+		if p.firsts == nil && numbers[2] <= p.mostHeld() {
+			p.hold(ctx)
 		}
+		p.take(kind, place, numbers[5+values:], row[leading:])
 		return nil
 	})
 	if r.Pairs = r.Source.Rows - r.Source.OnlyRows; err == nil && r.Pairs != r.Target.Rows-r.Target.OnlyRows {

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/compare"
 	"github.com/sqlparity/sqlparity/internal/rows/engine"
+	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/rows/remote"
 	"github.com/sqlparity/sqlparity/internal/testkit/sqlitetest"
 )
@@ -49,7 +50,8 @@ func TestAnAttemptThatFailsLeavesNoSamples(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	r, err := compare.Run(t.Context(), new(compare.Embedded), inputs, rows.Options{On: "id", Limit: 5, Method: rows.InPlace})
+	none := func(context.Context, duckdb.Memory) (compare.Engine, error) { return nil, rows.ErrNoEngine }
+	r, err := compare.Run(t.Context(), &compare.Embedded{Open: none}, inputs, rows.Options{On: "id", Limit: 5, Method: rows.InPlace})
 	if err != nil || !session.ranOut {
 		t.Fatalf("ran out of memory: %t, error: %v", session.ranOut, err)
 	}

@@ -106,7 +106,7 @@ func (p pair) testSeed(t *testing.T, seed int) {
 		tables = [2][]naive.Row{naive.Unique(tables[0], keyWidth), naive.Unique(tables[1], keyWidth)}
 	}
 	r := p.request(p[0].createRandom(t, tables[0], Int32, Float64), p[1].createRandom(t, tables[1], Int64, Float32), keys[keyWidth-1])
-	r.Options.NoKey, r.Options.Limit, r.PrefilterSmall = r.Options.On == "", 1000, seed%2 == 1
+	r.Options.NoKey, r.Options.Limit, r.PrefilterSmall = r.Options.On == "", 1000, seed%4 != 2
 	trial := trial{r, naive.Comparer{Domains: domains, KeyWidth: keyWidth, Limit: r.Options.Limit}, tables}
 	variation.apply(&trial)
 	want := trial.Compare(trial.tables[0], trial.tables[1])

@@ -109,6 +109,8 @@ func (s *session) Engine() string {
 	return "MySQL"
 }
 
+func (s *session) RunsOnOneThread() {}
+
 func (s *session) Close() { s.conn.Close() }
 
 const (

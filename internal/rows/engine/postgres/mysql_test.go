@@ -28,6 +28,35 @@ func TestFewOfAMillionRowsAreFetched(t *testing.T) {
 	}
 }
 
+func TestLittleButAMissingDayIsFetched(t *testing.T) {
+	source, target := postgrestest.New(t), mysqltest.New(t)
+	// There are enough rows for a probe, and a day is one in 20 of them.
+	whole := source.Large(t, 70, counted, "%[1]s %% 20")
+	for name, c := range map[string]struct{ day, on string }{
+		"a run of keys": {"id >= 66500", "id"}, "scattered": {"amount = 3", "id"}, "by a hashed key": {"amount = 3", "id,amount"},
+	} {
+		lacking := target.Large(t, 70, counted, "%[1]s %% 20")
+		target.Do(t, "DELETE FROM "+lacking+" WHERE "+c.day)
+		r := enginetest.Request(source, whole, target, lacking, c.on)
+		r.Options.Columns = []string{"amount"}
+		result := enginetest.ExpectOnce(t, r, "66500/66500/3500/0")
+		if fetched := result.Source.Fetched + result.Target.Fetched; result.Method != rows.Checksum || fetched > 4000 || result.Target.DistinctKeys != 66500 {
+			t.Errorf("%s: %s fetched %d rows for 3,500 missing, and counted %d keys", name, result.Method, fetched, result.Target.DistinctKeys)
+		}
+	}
+}
+
+func TestEitherChoiceOfATimedRunIsRight(t *testing.T) {
+	source, target := postgrestest.New(t), mysqltest.New(t)
+	r := enginetest.Request(source, source.Large(t, 1, counted, counted), target, target.Large(t, 1, counted, enginetest.ChangedEvery(500)), "id")
+	r.PrefilterSmall = true
+	result := enginetest.ExpectOnce(t, r, "1000/998/0/0")
+	// The timing itself fetches each row once.
+	if want := map[rows.Method]int64{rows.Checksum: 1002, rows.Stream: 2000}[result.Method]; result.Source.Fetched != want || len(result.Warnings) > 1 {
+		t.Errorf("%s fetched %d rows, want %d: %q", result.Method, result.Source.Fetched, want, result.Warnings)
+	}
+}
+
 func BenchmarkAgainstMySQL(b *testing.B) {
 	source, target := postgrestest.New(b), mysqltest.New(b)
 	for _, c := range []struct {

@@ -20,12 +20,13 @@ const oldestVersion = 12
 // beginStatement pins the settings inside the transaction, where they outrank the URL's and the
 // server's, and where a pooler passes them on. Compiling long expressions costs more than it saves.
 // The planner expects few groups of a UNION ALL, so it would hash them, which on version 12 has no bound on memory.
+// It also rates a hash join of two tables in key order as high as a merge, which takes half the time. Free index entries tip that.
 const beginStatement = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
 SET LOCAL timezone = 'UTC'; SET LOCAL datestyle = 'ISO'; SET LOCAL intervalstyle = 'postgres';
 SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = 'hex'; SET LOCAL standard_conforming_strings = on;
 SET LOCAL transform_null_equals = off; SET LOCAL idle_in_transaction_session_timeout = 0;
 SET LOCAL gin_fuzzy_search_limit = 0; SET LOCAL quote_all_identifiers = off;
-SET LOCAL jit = off; SET LOCAL enable_hashagg = off; SET LOCAL client_encoding = '%s'`
+SET LOCAL jit = off; SET LOCAL enable_hashagg = off; SET LOCAL cpu_index_tuple_cost = 0; SET LOCAL client_encoding = '%s'`
 
 // A failed statement spoils the transaction. Going back to a savepoint mends it, and keeps its snapshot.
 const (

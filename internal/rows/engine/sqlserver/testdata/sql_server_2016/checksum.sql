@@ -4,7 +4,7 @@ GO
 -- On the source: count the rows
 SELECT COUNT_BIG(*) FROM [dbo].[s] r
 GO
--- On the source: sum each bucket; a larger table has more buckets, and a probe of a few comes first
+-- On the source: sum each bucket; a larger table has more buckets, a probe of a few comes first, and those that lack rows are summed again in finer ones
 SELECT SUM(CAST(h AS decimal(38,0))) AS total, b, COUNT_BIG(*) AS n FROM (SELECT (((CAST(SUBSTRING(HASHBYTES('SHA2_256', (CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + coalesce((CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + CAST(DATALENGTH(CAST(r.[id] AS nvarchar(20)) COLLATE Latin1_General_BIN2) AS varchar(20)) + ':' + CAST(r.[id] AS nvarchar(20)) COLLATE Latin1_General_BIN2), 'N') + '|')), 1, 8) AS bigint) & CAST(-16 AS bigint)) / 16 & CAST(1152921504606846975 AS bigint))) % 2053 AS b, ((CAST(SUBSTRING(HASHBYTES('SHA2_256', (CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + coalesce((CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + CAST(DATALENGTH(CAST(r.[id] AS nvarchar(20)) COLLATE Latin1_General_BIN2) AS varchar(20)) + ':' + CAST(r.[id] AS nvarchar(20)) COLLATE Latin1_General_BIN2), 'N') + '|' + coalesce((CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + CAST(DATALENGTH(RTRIM(CAST(r.[code] AS nvarchar(4)) COLLATE Latin1_General_BIN2)) AS varchar(20)) + ':' + RTRIM(CAST(r.[code] AS nvarchar(4)) COLLATE Latin1_General_BIN2)), 'N') + '|')), 1, 8) AS bigint) & CAST(-16 AS bigint)) / 16 & CAST(1152921504606846975 AS bigint)) AS h FROM [dbo].[s] r) r GROUP BY b
 GO
 -- On the source: fetch the buckets that differ, here 0 and 1
@@ -16,7 +16,7 @@ GO
 -- On the target: count the rows
 SELECT COUNT_BIG(*) FROM [dbo].[t] r
 GO
--- On the target: sum each bucket; a larger table has more buckets, and a probe of a few comes first
+-- On the target: sum each bucket; a larger table has more buckets, a probe of a few comes first, and those that lack rows are summed again in finer ones
 SELECT SUM(CAST(h AS decimal(38,0))) AS total, b, COUNT_BIG(*) AS n FROM (SELECT (((CAST(SUBSTRING(HASHBYTES('SHA2_256', (CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + coalesce((CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + CAST(DATALENGTH(CAST(r.[id] AS nvarchar(max)) COLLATE Latin1_General_BIN2) AS varchar(20)) + ':' + CAST(r.[id] AS nvarchar(max)) COLLATE Latin1_General_BIN2), 'N') + '|')), 1, 8) AS bigint) & CAST(-16 AS bigint)) / 16 & CAST(1152921504606846975 AS bigint))) % 2053 AS b, ((CAST(SUBSTRING(HASHBYTES('SHA2_256', (CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + coalesce((CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + CAST(DATALENGTH(CAST(r.[id] AS nvarchar(max)) COLLATE Latin1_General_BIN2) AS varchar(20)) + ':' + CAST(r.[id] AS nvarchar(max)) COLLATE Latin1_General_BIN2), 'N') + '|' + coalesce((CAST('' AS varchar(max)) COLLATE Latin1_General_BIN2 + CAST(DATALENGTH(CAST(r.[code] AS nvarchar(4000)) COLLATE Latin1_General_BIN2) AS varchar(20)) + ':' + CAST(r.[code] AS nvarchar(4000)) COLLATE Latin1_General_BIN2), 'N') + '|')), 1, 8) AS bigint) & CAST(-16 AS bigint)) / 16 & CAST(1152921504606846975 AS bigint)) AS h FROM [dbo].[t] r) r GROUP BY b
 GO
 -- On the target: fetch the buckets that differ, here 0 and 1
