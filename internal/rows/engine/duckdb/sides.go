@@ -6,6 +6,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/datafile"
@@ -108,12 +109,12 @@ func (e *Engine) Describe(ctx context.Context, side Side) (rows.Table, error) {
 
 func (in *instance) nullRowCounter(table rows.Table) func(context.Context, []int) (int64, error) {
 	return func(ctx context.Context, columns []int) (int64, error) {
-		query := "SELECT count(*) FROM " + table.Relation + " r WHERE true"
-		for _, i := range columns {
-			query += " AND r." + identifier(table.Columns[i].Name) + " IS NULL"
+		tests := make([]string, len(columns))
+		for i, column := range columns {
+			tests[i] = "r." + identifier(table.Columns[column].Name) + " IS NULL"
 		}
 		// The comparison reads the side too, and says what is wrong with it.
-		count, _ := in.integer(ctx, query)
+		count, _ := in.integer(ctx, "SELECT count(*) FROM "+table.Relation+" r WHERE "+strings.Join(tests, " AND "))
 		return count, nil
 	}
 }
