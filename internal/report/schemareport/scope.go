@@ -27,7 +27,7 @@ func scopeSentence(c *schemadiff.Comparison) string {
 	case c.Full:
 		return "Not compared: permissions, users and roles (add " + c.Namer.Of(option.Permissions) + "), " + neverCompared + "."
 	default:
-		return "Not compared: constraints (keys, checks, defaults), identity, computed column expressions, collation, " +
+		return "Not compared: constraints (keys, checks, defaults), identity seeds, computed column expressions, collation, " +
 			"masks, indexes, triggers, types, sequences, synonyms, permissions and row data are out of scope. " +
 			"A rename shows as a drop and an add unless it is declared."
 	}

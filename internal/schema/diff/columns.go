@@ -22,8 +22,15 @@ func (r columnComparer) compare(change *Change, source, target *schema.Column) {
 		found.Retyped = !r.sameType(source, target)
 		change.Details = append(change.Details, "column "+source.Name+" is "+r.versus(source.Shape(), target.Shape()))
 	}
-	if r.Full && r.coverage.unappliedAlike(change) {
+	switch {
+	case r.Full && r.coverage.unappliedAlike(change):
 		r.compareAttributes(change, &found)
+	case r.Full || (source.Identity == nil) == (target.Identity == nil):
+	case !r.knows(schema.PartIdentity):
+		r.note("Whether %s.%s is an identity is not compared, since one side does not say.", change.Name, source.Name)
+	default:
+		// Whether a column is an identity decides which INSERTs work, as its type does.
+		found.Reidentified = r.aspect(change, "column "+source.Name, r.identity(source), r.identity(target))
 	}
 	if len(change.Details) > before {
 		change.Columns = append(change.Columns, found)

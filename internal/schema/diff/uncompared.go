@@ -40,7 +40,7 @@ func (r coverage) countWiderScope(widest *comparison) {
 		r.WiderScope.Permissions += widest.principals
 	}
 	if !r.Full {
-		r.WiderScope.Full += widest.fullOnly
+		r.WiderScope.Full += max(widest.fullOnly-r.fullOnly, 0)
 		r.WiderScope.Partial = widest.Count(Unknown) > r.Count(Unknown) || slices.ContainsFunc(widest.Uncompared, func(u Uncompared) bool {
 			return u.MayDiffer && u.What != string(schema.PartPermissions) && u.What != string(schema.OtherPermissions) && u.What != string(schema.Principals) &&
 				!strings.HasSuffix(u.What, string(schema.PartPrincipals))

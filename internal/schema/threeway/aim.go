@@ -126,6 +126,9 @@ func (a *aim) takeColumn(change *diff.Change, c diff.ColumnChange) {
 		if column.Type, column.Nullability = c.Target.Type, c.Target.Nullability; !tsql.TakesCollation(column.Type) {
 			column.Collation = ""
 		}
+		if c.Reidentified {
+			column.Identity = c.Target.Identity
+		}
 	}
 }
 
