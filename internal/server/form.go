@@ -158,6 +158,10 @@ func parameterOrFlag(o option.Option) string {
 	switch {
 	case o == option.Model:
 		return "`model_or_snapshot`"
+	case o == option.Repair:
+		return "a repair script"
+	case o == option.Export:
+		return "the export"
 	case slices.Contains(parameterNames(), string(o)):
 		return o.String()
 	}

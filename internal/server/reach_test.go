@@ -47,6 +47,7 @@ COPY (SELECT 1 AS id, 7 AS v) TO '$FILES/a[1].parquet';`)))
 		c.diff("a.csv", name).refused(fault.TableMissing).lacks("hunter2")
 	}
 	c.diff("a.csv", "*.csv").refused(fault.TableUnreadable, "not among the files that are served").lacks("hunter2", "link.csv")
+	c.diff("a.csv", "latin.cvs").refused(fault.TableMissing, `nearest names are "latin.csv"`)
 	for _, view := range []string{"outside", "inside", "listing"} {
 		c.diff("a.csv", view).refused(fault.TableUnreadable, "reads a file").lacks("hunter2")
 	}

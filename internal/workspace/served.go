@@ -50,10 +50,18 @@ func (s *Session) servedSide(ctx context.Context, role string, given TableSide) 
 	}
 	side, err := tableSearch{s, name}.find(ctx, databases)
 	// One database is not searched, but a name like a file's is more often a mistyped file than a table.
-	if fault.Is(err, fault.TableMissing) || err == nil && fileLike && !side.isListed(ctx) {
+	if fault.Is(err, fault.TableMissing) || err == nil && (fileLike || s.Served.hasNamesake(name)) && !side.isListed(ctx) {
 		return side, fault.New(fault.TableMissing, "there is no table or file %q; %s", name, s.nearest(ctx, name, databases))
 	}
 	return side, err
+}
+
+// hasNamesake reports whether a name is that of a served file, but for its extension.
+func (s *Served) hasNamesake(name string) bool {
+	return slices.ContainsFunc([]string{".csv", ".tsv", ".parquet", ".jsonl", ".xlsx"}, func(extension string) bool {
+		path, _ := s.file(strings.TrimSuffix(name, filepath.Ext(name)) + extension)
+		return path != ""
+	})
 }
 
 // isListed leaves a database that cannot be listed to fail later, with its own cause.

@@ -276,7 +276,7 @@ func (m *missing) countIn(ctx context.Context, side *totals.Side, number int, sp
 	for at, i := range asked {
 		s := &spans[i]
 		into[at] = &counts[i]
-		if condition, ok := side.Compare(totals.By{Column: s.column.Of(number), Day: s.day}, "<", s.low.Text); ok && number == m.side && (s.day || !s.isGroup()) {
+		if condition, ok := side.Compare(totals.By{Column: s.column.Of(number), Day: s.day}, "<", s.low.Text); ok && number == m.side && !s.low.Null && m.isOrdered(s.column) {
 			query.Counts, into, s.placed = append(query.Counts, condition), append(into, &s.before), true
 		}
 	}

@@ -43,7 +43,7 @@ export function Groups({ view }: { view: RowsView }) {
   const worst = useMemo(() => groups.filter((group) => group.differs).sort((a, b) => differing(b) - differing(a)), [groups]);
   const { shown, more, list } = usePaged<Group, HTMLTableSectionElement>(worst, 6);
   if (groups.length === 0) return null;
-  const titles = [`Rows in ${view.source.label}`, `In ${view.target.label}`, "Changed", `Only in ${view.source.label}`, `Only in ${view.target.label}`, ...sums.map(({ column }) => column)];
+  const titles = [`Rows in ${view.source.label}`, `In ${view.target.label}`, "Changed", `Only in ${view.source.label}`, `Only in ${view.target.label}`, ...sums.map(({ column }) => `Difference in ${column}`)];
   const figures = (group: Group): string[] => [
     ...[group.source_rows, group.target_rows, group.changed, group.source_only, group.target_only].map(thousands),
     ...sums.map(({ column }) => group.sums.find((sum) => sum.column === column)?.difference ?? "0"),
@@ -77,7 +77,7 @@ function GroupChart({ view }: { view: RowsView }) {
   const tallest = Math.max(...bars.map(({ rows }) => rows), 1);
   const labelled = bars.length <= 12;
   return (
-    <div class={labelled ? "chart labelled" : "chart"} role="img" aria-label={`The rows of each group, of which those that differ are listed below`}>
+    <div class={labelled ? "chart labelled" : "chart"} role="img" aria-label="The rows of each group. Those that differ are listed below.">
       {bars.map(({ parts, rows, name }, at) => (
         <div class="bar">
           <div style={{ height: `${rows / tallest * 100}%` }}><Stack parts={parts.map((part) => ({ ...part, label: `${part.label}: ${name}` }))} /></div>

@@ -24,6 +24,8 @@ interface Props {
 export function RowsResult({ view, read, actions, remedies, column, onColumn }: Props) {
   const [focus, setFocus] = useState<Focus>({ column: findColumn(view, column) });
   const sample = useMemo(() => sampleReader(view), [view]);
+  // The sums go under the shorter half.
+  const manyColumns = view.columns.length > 6;
 
   function narrow(to: Focus): void {
     setFocus(to);
@@ -48,8 +50,8 @@ export function RowsResult({ view, read, actions, remedies, column, onColumn }: 
       {remedies}
       <Causes view={view} focus={focus} onFocus={narrowAndShow} hasRows={(cause) => !!(read ?? cause.sample)} />
       <div class="overview">
-        <div><SchemaChanges view={view} /><RowCounts view={view} /><Sums view={view} /></div>
-        <MatchRates view={view} focus={focus} onFocus={narrowAndShow} />
+        <div><SchemaChanges view={view} /><RowCounts view={view} />{manyColumns && <Sums view={view} />}</div>
+        <div><MatchRates view={view} focus={focus} onFocus={narrowAndShow} />{!manyColumns && <Sums view={view} />}</div>
       </div>
       <Groups view={view} />
       {countOf(view, {}) > 0 && <Differences view={view} read={read ?? sample} focus={focus} onFocus={narrow} />}
