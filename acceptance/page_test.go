@@ -210,8 +210,8 @@ func (s pageSuite) keyboard(t *testing.T) {
 	tab.Type(kb.Tab + kb.Tab + "id > 80" + kb.Enter)
 	tab.Expect("#verdict h1", "dev and prod differ in 2 columns and 4 rows.")
 
-	// Compare, More options, the files, the download and its format come before the first column.
-	tab.Type(strings.Repeat(kb.Tab, 6))
+	// Compare, More options, the files, the download, its format, the repair and the schema's table come before the first column.
+	tab.Type(strings.Repeat(kb.Tab, 8))
 	tab.Until(`document.activeElement.dataset.column === "amount" && getComputedStyle(document.activeElement).outlineStyle === "solid"`)
 	tab.Type(kb.Enter)
 	tab.Expect(":focus", "Differing rows")

@@ -57,6 +57,7 @@ func startPromised(t *testing.T, compat bool) func(target string) reply {
 }
 
 func getter(t *testing.T, server string) func(target string) reply {
+	t.Helper()
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	return func(target string) reply {
 		response, err := client.Get(server + target)

@@ -59,7 +59,7 @@ func (s *Server) request(c *Comparison) (sqlparity.TableRequest, error) {
 	options.On, options.Where = c.On, c.Where
 	options.Columns, options.IgnoreColumns, options.MapColumns = c.Columns, c.IgnoreColumns, c.MapColumns
 	source, target := sqlparity.TableSide{Name: c.Source, Where: c.SourceWhere}, sqlparity.TableSide{Name: c.Target, Where: c.TargetWhere}
-	c.Files.apply(&source, &target)
+	c.apply(&source, &target)
 	return sqlparity.TableRequest{Source: source, Target: target, Model: c.Model, Options: options}, err
 }
 

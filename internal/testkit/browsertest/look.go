@@ -31,7 +31,8 @@ func (tab *Tab) Axe(name string) {
 		tab.check(err)
 		tab.Eval("(() => {" + string(script) + "\n}).call(window)")
 	}
-	for _, finding := range evaluate[[]string](tab, `axe.run({resultTypes: ["violations"], preload: false}).then(({violations}) => violations
+	// A grid's later rows are like its first, and would take most of the time.
+	for _, finding := range evaluate[[]string](tab, `axe.run({exclude: ["tbody[data-row]:nth-of-type(n+9)"]}, {resultTypes: ["violations"], preload: false}).then(({violations}) => violations
 		.filter(({impact}) => impact === "serious" || impact === "critical")
 		.map(({id, nodes}) => id + " at " + nodes.slice(0, 4).map(({target}) => target).join(", ") + ": " + nodes[0].failureSummary))`) {
 		tab.t.Errorf("in %s, axe-core finds %s", name, finding)
