@@ -56,8 +56,7 @@ func (s pageSuite) served(t *testing.T) {
 	own := servedSuite{s.browser, in("files"), servePage(t, "--config", in("sqlparity.yaml"), "--db", in("dev.duckdb"), "--db", in("prod.duckdb"),
 		"--files", in("files"), "--schemas", in("schemas"), "--max-concurrent", "1", "--max-queue", "0")}
 
-	t.Run("behind a TLS proxy with a prefix", func(t *testing.T) { walkMainPath(s.browser.Open(t, own.proxy(t))) })
-	t.Run("Firefox", func(t *testing.T) { walkMainPath(browsertest.OpenInFirefox(t, own.proxy(t))) })
+	t.Run("Firefox behind a TLS proxy with a prefix", own.mainPath)
 	t.Run("causes, groups and downloads", own.causes)
 	t.Run("every row can be reached", own.everyRow)
 	t.Run("a download has what was shown", own.shownDownload)
@@ -105,7 +104,8 @@ func (s servedSuite) proxy(t *testing.T) string {
 	return proxy.URL + "/tools/parity/"
 }
 
-func walkMainPath(tab *browsertest.Tab) {
+func (s servedSuite) mainPath(t *testing.T) {
+	tab := browsertest.OpenInFirefox(t, s.proxy(t))
 	pickFromList(tab, "source", "dev.main.events")
 	pickFromList(tab, "target", "prod.main.events")
 	tab.Click("#compare")
@@ -262,7 +262,7 @@ func (s servedSuite) names(t *testing.T) {
 }
 
 func (s servedSuite) dropped(t *testing.T) {
-	tab := s.browser.Open(t, s.server)
+	tab := s.browser.Open(t, s.proxy(t))
 	tab.Count("[data-state=idle]", 1)
 	tab.Expect(".pick-files", "Drop two files here, or choose them (up to 500 MB)")
 	tab.Drop("main", "a.csv", "", "b.csv", "", "c.csv", "")

@@ -153,8 +153,8 @@ func TestPromisedAnswers(t *testing.T) {
 		queries       []string
 	}{
 		{plain, "", "/api/table_diff/view", reflect.TypeFor[rowreport.TableDiffView](), append(comparisons, "?source=mill.c&target=mill.gapped")},
-		// The commands' own samples show every field of these three, with those that only a written file has.
-		{plain, "", "/api/table_diff", nil, comparisons},
+		{plain, "", "/api/table_diff", reflect.TypeFor[rowreport.TableDiffBody](), comparisons},
+		// The commands' own samples show every field of these two.
 		{plain, "", "/api/data_diff", nil, []string{"?source=mill&target=mill&table=a"}},
 		{plain, "", "/api/schema_diff", nil, []string{"?source=dev&target=prod"}},
 		{plain, "", "/api/catalog", reflect.TypeFor[server.CatalogBody](), []string{""}},

@@ -61,7 +61,8 @@ type viewParameters struct {
 func (s *Server) view(ctx context.Context, in *viewParameters) (*answer[RowsView], error) {
 	return s.keeping(func(path string) (*sqlparity.TableResult, error) {
 		return s.compare(ctx, &in.Comparison, func(request *sqlparity.TableRequest) {
-			if request.Options.ChangedIn, request.Options.SampleCauses = in.ChangedIn, !in.Keep; in.Keep {
+			request.Options.ChangedIn, request.Options.SampleCauses = in.ChangedIn, !in.Keep && in.ChangedIn == ""
+			if in.Keep {
 				request.Options.KeepPath = path
 			}
 		})
