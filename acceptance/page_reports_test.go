@@ -5,10 +5,12 @@ package acceptance
 import (
 	"encoding/csv"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/sqlparity/sqlparity/internal/cli"
 	"github.com/sqlparity/sqlparity/internal/testkit/browsertest"
 )
 
@@ -70,6 +72,24 @@ func (s pageSuite) truePanes(t *testing.T) {
 	tab.Expect(view+".token", "U+0410")
 	tab.Until(`!document.documentElement.outerHTML.includes("hunter2")`)
 	lookEverywhere(tab, "renames", "main *:not(.gist, .why)")
+}
+
+func (s pageSuite) otherPanes(t *testing.T) {
+	const table, view = "CREATE TABLE T (\nid int IDENTITY NOT NULL%s)\nGO\n", "CREATE VIEW V AS\nSELECT a FROM %s.dbo.Far\nWHERE a = %d"
+	root := t.TempDir()
+	source, target := fmt.Sprintf(table, ",\nnew int NULL")+fmt.Sprintf(view, "Lake_Dev", 1), fmt.Sprintf(table, ",\nhotfix int NULL")+fmt.Sprintf(view, "Lake", 2)
+	base := writeFolder(t, filepath.Join(root, "base"), files{"all.sql": fmt.Sprintf(table, "") + fmt.Sprintf(view, "Lake", 2)})
+	tab := s.browser.Open(t, writeSchemaReport(t, source, target, "--base", base, "--map-database", "Lake_Dev=Lake"))
+	tab.Expect(".source.differs .column > :first-child, .target.differs .column > :first-child", "hotfix", "new")
+	tab.Expect(".change:last-child tbody tr:nth-child(2) td:not(.line-number, .differs)", "SELECT a FROM Lake_Dev.dbo.Far", "SELECT a FROM Lake.dbo.Far")
+
+	snapshot := filepath.Join(root, "snapshot")
+	if code := cli.Run(t.Context(), []string{"snapshot", writeFolder(t, filepath.Join(root, "prod"), files{"all.sql": target}), "--out", snapshot}, io.Discard, io.Discard); code != 0 {
+		t.Fatalf("the snapshot's exit code is %d", code)
+	}
+	// A snapshot's files start with four lines of their own.
+	tab.Go(writeReport(t, filepath.Join(root, "report.html"), "diff", "--out", root, snapshot, writeFolder(t, filepath.Join(root, "dev"), files{"all.sql": source})))
+	tab.Expect("td:first-child > .line", "6", "7", "5", "6", "7")
 }
 
 func (s pageSuite) placements(t *testing.T) {

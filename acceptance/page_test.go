@@ -98,6 +98,7 @@ func TestPage(t *testing.T) {
 	t.Run("what depends on a change", s.dependents)
 	t.Run("long schema report", s.longSchemaReport)
 	t.Run("each pane has its side's text", s.truePanes)
+	t.Run("panes of a snapshot, a base and a mapped database", s.otherPanes)
 	t.Run("each part has its place in the script", s.placements)
 	t.Run("the name filter", s.nameFilter)
 	t.Run("each edit is marked", s.edits)

@@ -11,6 +11,8 @@ type Module struct {
 	OpeningLine int
 	// Body is all that follows the name in the header.
 	Body string
+	// Unmapped is Body as it is written, if databases are mapped.
+	Unmapped string
 	// BodyLine is the line of its file on which Body starts, or 0.
 	BodyLine int
 	// Form is set for functions.

@@ -75,7 +75,7 @@ func (o *Object) Describe() string {
 // Texts points at all of an object that is free T-SQL, and so may hold a secret.
 func (o *Object) Texts() (texts []*string) {
 	if o.Module != nil {
-		texts = append(texts, &o.Module.Banner, &o.Module.Opening, &o.Module.Body)
+		texts = append(texts, &o.Module.Banner, &o.Module.Opening, &o.Module.Body, &o.Module.Unmapped)
 	}
 	for i := range o.Constraints {
 		c := &o.Constraints[i]

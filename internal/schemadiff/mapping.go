@@ -77,6 +77,6 @@ func mapDefinition(definition *schema.Object, rename func(string) (string, bool)
 		}
 	}
 	if module := definition.Module; module != nil {
-		module.Body = tsql.MapDatabases(module.Body, rename, isLocal)
+		module.Unmapped, module.Body = module.Body, tsql.MapDatabases(module.Body, rename, isLocal)
 	}
 }

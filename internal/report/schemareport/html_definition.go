@@ -3,6 +3,7 @@ package schemareport
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -110,10 +111,7 @@ func newDefinitionSide(c *schemadiff.Comparison, change *diff.Change, object *sc
 			side.add(column.Line, cells...)
 		}
 	case object.Module != nil:
-		opening := openingLines(object)
-		side.Above, side.First = len(opening)-1, max(object.Module.OpeningLine, 1)
-		side.Lines, side.keys = moduleLines(object, change, cmp.Or(opening[side.Above], oneHeader(object, change)))
-		side.Lines = append(printableCode(opening[:side.Above]), side.Lines...)
+		side.setModule(change)
 	default:
 		side.Lines = extraLines(object)
 		side.keys = side.Lines
@@ -121,8 +119,22 @@ func newDefinitionSide(c *schemadiff.Comparison, change *diff.Change, object *sc
 	return side
 }
 
+func (s *definitionSide) setModule(change *diff.Change) {
+	module, opening := s.object.Module, openingLines(s.object)
+	s.Above, s.First = len(opening)-1, max(module.OpeningLine, 1)
+	header := cmp.Or(opening[s.Above], oneHeader(s.object, change))
+	s.Lines, s.keys = moduleLines(s.object, change, module.Body, header)
+	if module.Unmapped != "" {
+		if written, _ := moduleLines(s.object, change, module.Unmapped, header); len(written) == len(s.Lines) {
+			s.Lines = written
+		}
+	}
+	s.Lines = append(printableCode(opening[:s.Above]), s.Lines...)
+}
+
 func (s *definitionSide) add(line int, cells ...string) {
-	if s.object.At.Line == 0 {
+	// A package's tables have lines only in the statements that are made from them.
+	if !strings.EqualFold(path.Ext(s.object.At.File), ".sql") {
 		line = 0
 	}
 	s.Lines, s.Numbers = append(s.Lines, strings.Join(report.PrintableAll(cells), "\t")), append(s.Numbers, line)

@@ -21,8 +21,8 @@ import (
 // source's. Lines that differ only in spacing are left unmarked.
 func unifiedDiff(c *schemadiff.Comparison, change *diff.Change) string {
 	source, target := trueSides(c, change)
-	before, beforeKeys := moduleLines(target, change, oneHeader(target, change))
-	after, afterKeys := moduleLines(source, change, oneHeader(source, change))
+	before, beforeKeys := moduleLines(target, change, target.Module.Body, oneHeader(target, change))
+	after, afterKeys := moduleLines(source, change, source.Module.Body, oneHeader(source, change))
 	offsets := make([]int, len(before)+1)
 	for i, line := range before {
 		offsets[i+1] = offsets[i] + len(line) + 1
@@ -65,8 +65,7 @@ func openingLines(object *schema.Object) []string {
 func terminated(lines []string) string { return strings.Join(append(slices.Clip(lines), ""), "\n") }
 
 // moduleLines gives the lines of a module's body, the first after header, and the keys by which they compare.
-func moduleLines(object *schema.Object, change *diff.Change, header string) (lines, keys []string) {
-	body := object.Module.Body
+func moduleLines(object *schema.Object, change *diff.Change, body, header string) (lines, keys []string) {
 	// A secret that one side lacks is no sign that its line differs.
 	for _, side := range []*schema.Object{change.Source, change.Target} {
 		if side != nil && side.Module != nil && tsql.IsRedacted(side.Module.Body) {

@@ -81,12 +81,15 @@ func addDetails(object *schema.Object, details *tsql.File) {
 			if listed.Computed == "" && (column.Computed != "" || column.Nullability != schema.NullUnknown || listed.Nullability != schema.Null) {
 				column.Nullability = listed.Nullability
 			}
-			column.Type = listed.Type
+			column.Type, column.Line = listed.Type, listed.Line
 			if column.Computed == "()" {
 				column.Computed = schema.Unreadable
 			}
 		}
 		object.Table, object.Constraints = whole.Table, whole.Constraints
+		for i := range object.Constraints {
+			object.Constraints[i].At = schema.Position{} // their lines are not in the object's file
+		}
 	}
 	for _, addition := range details.Additions {
 		object.Constraints = append(object.Constraints, addition.Constraint)

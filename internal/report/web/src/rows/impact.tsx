@@ -3,7 +3,7 @@
 import { useMemo } from "preact/hooks";
 import { Section, usePaged } from "../common/parts";
 import { Identifier, Value } from "../common/value";
-import { counted, thousands } from "../common/words";
+import { counted, shortName, thousands } from "../common/words";
 import type { Group, RowsView, Sum } from "../types";
 import { type Part, Stack } from "./summary";
 
@@ -15,7 +15,7 @@ export function Sums({ view }: { view: RowsView }) {
     <Section id="sums" title="Sums" aside={`The difference is ${view.target.label} less ${view.source.label}`}>
       <div class="scroll" tabindex={0} role="group" aria-label="Sums">
         <table class="list">
-          <thead><tr><th scope="col">Column</th>{[view.source.label, view.target.label, "Difference"].map((title) => <th scope="col" class="number">{title}</th>)}</tr></thead>
+          <thead><tr><th scope="col">Column</th>{[shortName(view, "source"), shortName(view, "target"), "Difference"].map((title) => <th scope="col" class="number">{title}</th>)}</tr></thead>
           <tbody ref={list}>
             {shown.map((sum) => <tr><th scope="row"><Identifier name={sum.column} /></th>{[sum.source, sum.target, sum.difference].map((text) => <td class="number">{text}</td>)}</tr>)}
           </tbody>
@@ -43,7 +43,8 @@ export function Groups({ view }: { view: RowsView }) {
   const worst = useMemo(() => groups.filter((group) => group.differs).sort((a, b) => differing(b) - differing(a)), [groups]);
   const { shown, more, list } = usePaged<Group, HTMLTableSectionElement>(worst, 6);
   if (groups.length === 0) return null;
-  const titles = [`Rows in ${view.source.label}`, `In ${view.target.label}`, "Changed", `Only in ${view.source.label}`, `Only in ${view.target.label}`, ...sums.map(({ column }) => `Difference in ${column}`)];
+  const [source, target] = [shortName(view, "source"), shortName(view, "target")];
+  const titles = [`Rows in ${source}`, `In ${target}`, "Changed", `Only in ${source}`, `Only in ${target}`, ...sums.map(({ column }) => `Difference in ${column}`)];
   const figures = (group: Group): string[] => [
     ...[group.source_rows, group.target_rows, group.changed, group.source_only, group.target_only].map(thousands),
     ...sums.map(({ column }) => group.sums.find((sum) => sum.column === column)?.difference ?? "0"),

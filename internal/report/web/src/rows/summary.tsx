@@ -69,7 +69,7 @@ export function RowCounts({ view }: { view: RowsView }) {
   const parts: Part[] = [
     { tone: "matching", label: "matching", count: view.matching },
     ...view.columns.some((column) => column.key) ? [{ tone: "changed", label: "changed", count: view.changed }] : [],
-    ...roles.map((role) => ({ tone: role, label: `only in ${view[role].label}`, count: view[role].only })),
+    ...roles.map((role) => ({ tone: role, label: `only in ${shortName(view, role)}`, count: view[role].only })),
   ];
   const total = parts.reduce((sum, part) => sum + part.count, 0);
   if (total === 0) return <Section id="counts" title="Rows" aside="Neither side has a row." />;
