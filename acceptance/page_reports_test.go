@@ -141,9 +141,10 @@ func (s pageSuite) longSchemaReport(t *testing.T) {
 	const kept = "CREATE TABLE Kept (id int)\nGO\n"
 	var source strings.Builder
 	for i := range 3000 {
-		fmt.Fprintf(&source, "CREATE TABLE T%04d (id int)\nGO\n", i)
+		fmt.Fprintf(&source, "CREATE TABLE T%d_%03d (id int)\nGO\n", i/300, i%300)
 	}
-	tab := s.browser.Open(t, writeSchemaReport(t, kept+source.String(), kept))
+	address := writeSchemaReport(t, kept+source.String(), kept)
+	tab := s.browser.Open(t, address)
 	tab.Count(".change", 100)
 	// A browser takes the page as it is when the event is over.
 	const printed = `["beforeprint", "afterprint"].map((name) => (dispatchEvent(new Event(name)), document.querySelectorAll(".change").length))`
@@ -153,8 +154,16 @@ func (s pageSuite) longSchemaReport(t *testing.T) {
 	tab.Click("#changes .more")
 	tab.Count(".change", 600)
 	tab.Click("#name-filter")
-	tab.Type("2999")
-	tab.Expect("#shown, .subject code", "1 of 3,000", "dbo.T2999")
+	tab.Type("9_299")
+	tab.Expect("#shown, .subject code", "1 of 3,000", "dbo.T9_299")
+
+	// Printing takes long, so this is a part of the list, of which the first 100 fill 3 sheets.
+	tab.Go(address)
+	tab.Fill("#name-filter", "T0")
+	tab.Expect("#shown", "300 of 3,000")
+	if sheets := tab.Sheets(browsertest.Letter); sheets < 6 {
+		t.Errorf("300 changes took %d sheets", sheets)
+	}
 }
 
 // writeFilesReport compares two CSV files of these names, whose key is id.

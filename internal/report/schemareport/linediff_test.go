@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlparity/sqlparity/internal/schema"
 	"github.com/sqlparity/sqlparity/internal/schema/diff"
+	"github.com/sqlparity/sqlparity/internal/schemadiff"
 )
 
 func TestOnlyLinesThatDifferAreMarked(t *testing.T) {
@@ -55,12 +56,12 @@ func TestColumnsLineUpByName(t *testing.T) {
 	change := &diff.Change{Action: diff.Alter, Source: table("ID", "new", "b", "a"), Target: table("first", "id", "a", "old", "b")}
 	change.Columns = []diff.ColumnChange{{Source: &change.Source.Table.Columns[2], Target: &change.Target.Table.Columns[4]}}
 	want := []columnPairView{{0, 1, true}, {1, 2, false}, {2, 0, true}, {3, 5, true}, {4, 3, false}, {0, 4, true}}
-	if got := newDefinitionView(change, diff.Options{}).Columns; !slices.Equal(got, want) {
+	if got := newDefinitionView(&schemadiff.Comparison{Result: &diff.Result{}}, change).Columns; !slices.Equal(got, want) {
 		t.Errorf("the columns pair as %v, want %v", got, want)
 	}
 
 	change.Action = diff.Unknown
-	if got := newDefinitionView(change, diff.Options{}); got != nil {
+	if got := newDefinitionView(&schemadiff.Comparison{Result: &diff.Result{}}, change); got != nil {
 		t.Errorf("an object that was not compared is drawn as %v", got)
 	}
 }

@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -54,16 +55,26 @@ var (
 	Letter = Paper{8.5, 11}
 )
 
+func (tab *Tab) pdf(paper Paper) []byte {
+	tab.t.Helper()
+	return run(tab, func(ctx context.Context, target *chromedp.Target) (page.PrintToPDFResult, error) {
+		return cdp.Call(ctx, target, page.PrintToPDF, page.PrintToPDFParams{PaperWidth: paper.Width, PaperHeight: paper.Height})
+	}).Data
+}
+
+// Sheets prints the page, and counts the sheets.
+func (tab *Tab) Sheets(paper Paper) int {
+	tab.t.Helper()
+	return bytes.Count(tab.pdf(paper), []byte("/MediaBox"))
+}
+
 // Print lays the page out as on paper, until Emulate is called or the test ends.
 // With SQLPARITY_TEST_SCREENSHOTS set to a folder, it also saves a PDF file there under the name.
 func (tab *Tab) Print(name string, paper Paper) {
 	tab.t.Helper()
 	tab.Emulate(windowWidth, "light")
 	if dir := os.Getenv("SQLPARITY_TEST_SCREENSHOTS"); dir != "" {
-		printed := run(tab, func(ctx context.Context, target *chromedp.Target) (page.PrintToPDFResult, error) {
-			return cdp.Call(ctx, target, page.PrintToPDF, page.PrintToPDFParams{PaperWidth: paper.Width, PaperHeight: paper.Height})
-		})
-		tab.check(os.WriteFile(filepath.Join(dir, name+".pdf"), printed.Data, 0o666))
+		tab.check(os.WriteFile(filepath.Join(dir, name+".pdf"), tab.pdf(paper), 0o666))
 	}
 	const pixelsPerInch, margins = 96, 24 / 25.4
 	run(tab, chromedp.EmulateViewport(int64((paper.Width-margins)*pixelsPerInch), 900))

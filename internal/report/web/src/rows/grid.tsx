@@ -16,12 +16,11 @@ export function GridHead({ layout: { view, keys, others }, query, onSort }: { la
   function heading(at: number): ComponentChildren {
     const column = view.columns[at];
     const order = query.sort === column ? (query.descending ? "descending" : "ascending") : undefined;
+    const name = <Identifier name={columnName(column)} />;
     const remark = remarkOn(view, column);
     return (
       <th key={at} scope="col" class={shapeOf(column)} aria-sort={order}>
-        <button type="button" class="sort" title={`Sort by this ${(column.source ?? column.target)?.type}`} onClick={() => onSort?.(column)}>
-          <Identifier name={columnName(column)} />
-        </button>
+        {onSort ? <button type="button" class="sort" title={`Sort by this ${(column.source ?? column.target)?.type}`} onClick={() => onSort(column)}>{name}</button> : name}
         {remark && <small>{remark}</small>}
       </th>
     );

@@ -47,7 +47,7 @@ export function PrintedGrid({ layout, read, shown }: { layout: Layout; read: Row
 const sum = (widths: number[]): number => widths.reduce((a, b) => a + b, 0);
 
 function widthOf(column: Column, at: number, rows: Difference[]): number {
-  const longest = rows.reduce((most, row) => Math.max(most, ...roles.map((role) => row[role]?.[at]?.length ?? 0)), Math.max(columnName(column).length, narrowestColumn));
+  const longest = rows.reduce((most, row) => Math.max(most, ...roles.map((role) => row[role]?.[at]?.length ?? 0)), Math.max(columnName(column).length + (column.key ? " key".length : 0), narrowestColumn));
   return Math.min(longest + padding, widestColumn);
 }
 

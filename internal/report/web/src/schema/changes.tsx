@@ -62,7 +62,8 @@ function ChangeItem({ view, change, only, open, onToggle }: Props & { open: bool
   const details = open && !change.definition ? change.details : news;
   const wanted = details.filter(({ placement }) => !only?.length || only.includes(placement ?? change.placement));
   const [worst, ...others] = placements(change);
-  const gist = wanted.map(({ text, placement }) => others.length > 0 && placement ? `${text} (${placement})` : text);
+  const mixed = others.some((placement) => placement !== "needs no step");
+  const gist = wanted.map(({ text, placement }) => mixed && placement ? `${text} (${placement})` : text);
   const shownMarks = marks(change).filter((mark) => mark !== "caution" || !change.destructive && change.placement === "runs now");
   const body = useMemo(() => open && <ChangeBody view={view} change={change} said={wanted} hidden={details.length - wanted.length} />, [open, change, only]);
   return (
