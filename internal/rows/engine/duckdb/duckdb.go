@@ -70,10 +70,11 @@ func (m Memory) sharers() int64 { return int64(max(m.Sharers, 1)) }
 
 func (m Memory) limitSetting() string {
 	// The program, and what DuckDB does not count, need room too.
-	const program, defaultPercent = 160 << 20, 80
+	const program, least, defaultPercent = 160 << 20, 128 << 20, 80
 	limit := m.Limit
-	if limit > 2*program {
-		limit -= program
+	// Engines that share a small limit could not read a file with less.
+	if limit > 2*program || m.sharers() == 1 {
+		limit = max(limit-program, min(limit, least))
 	}
 	if limit > 0 {
 		return fmt.Sprintf("SET memory_limit = '%dB'", limit/m.sharers())

@@ -21,7 +21,7 @@ func TestSpareEnginesAreFreshAndLeaveNothing(t *testing.T) {
 		}
 		got, err := e.Query(t.Context(), `SELECT (SELECT count(*) FROM duckdb_tables()), current_setting('memory_limit'),
 starts_with(current_setting('temp_directory'), `+literal(e.db.dir.Path)+`), current_setting('lock_configuration')`)
-		if err != nil || got[0][0].Text != "0" || got[0][1].Text != "256.0 MiB" || got[0][2].Text != "true" || got[0][3].Text != "false" {
+		if err != nil || got[0][0].Text != "0" || got[0][1].Text != "128.0 MiB" || got[0][2].Text != "true" || got[0][3].Text != "false" {
 			t.Errorf("engine %d has %v, %v", round, got, err)
 		}
 		if _, err := e.Stage(t.Context(), "SELECT 1"); err != nil || e.Confine(t.Context(), nil) != nil {
