@@ -24,8 +24,28 @@ type Rule struct {
 	only NumericMatch
 }
 
+const ruleName = `\s*(?:(source|target)-)?(trim|ignore-case|empty-is-null|normalize|map|zone|truncate|round|within)\s*`
+
 // ruleStart splits a rule at the first = that a rule's name follows.
-var ruleStart = regexp.MustCompile(`(?is)^(?:((?:\s*(?:` + quotedName + `))?.*?)=)??\s*(?:(source|target)-)?(trim|ignore-case|empty-is-null|normalize|map|zone|truncate|round|within)\s*(?::(.*))?$`)
+var ruleStart = regexp.MustCompile(`(?is)^(?:((?:\s*(?:` + quotedName + `))?.*?)=)??` + ruleName + `(?::(.*))?$`)
+
+var nextRule = regexp.MustCompile(`(?i),` + ruleName)
+
+// splitRules turns COLUMN=A,B into COLUMN=A and COLUMN=B, unless it can be read as one rule.
+func splitRules(text string) []string {
+	const mostRules = 10
+	commas := nextRule.FindAllStringIndex(text, mostRules)
+	if _, err := ParseRule(text); err == nil || len(commas) == mostRules {
+		return []string{text}
+	}
+	for _, at := range commas {
+		if first, err := ParseRule(text[:at[0]]); err == nil {
+			rest := strings.TrimPrefix(first.Columns+"="+strings.TrimSpace(text[at[0]+1:]), "=")
+			return append([]string{first.Text}, splitRules(rest)...)
+		}
+	}
+	return []string{text}
+}
 
 // ParseRule reads [COLUMN=]RULE.
 func ParseRule(text string) (Rule, error) { return parseRule(option.Rule, text) }
@@ -115,7 +135,11 @@ func parseAmount(text string) (*Tolerance, bool) {
 
 // parseRules refuses two rules of one kind for the same columns.
 func parseRules(subject any, texts []string, parse func(any, string) (Rule, error)) (rules []Rule, err error) {
+	var single []string
 	for _, text := range texts {
+		single = append(single, splitRules(text)...)
+	}
+	for _, text := range single {
 		rule, err := parse(subject, text)
 		if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package rows
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/sqlparity/sqlparity/internal/fault"
@@ -13,6 +14,20 @@ func TestRuleNamesItsColumns(t *testing.T) {
 	} {
 		if rule, err := ParseRule(text); err != nil || rule.Columns != want {
 			t.Errorf("%q gives the columns %q and %v, want %q", text, rule.Columns, err, want)
+		}
+	}
+}
+
+func TestSeveralRulesInOneText(t *testing.T) {
+	for text, want := range map[string]string{
+		"seen=zone:+02:00,truncate:1s":          "seen=zone:+02:00|seen=truncate:1s",
+		"trim, ignore-case,map:a=b,c=d":         "trim|ignore-case|map:a=b,c=d",
+		"a,round=normalize:spaces,unicode,trim": "a,round=normalize:spaces,unicode|a,round=trim",
+		"a=map:x=y,zone=z":                      "a=map:x=y,zone=z",
+		"trim,round=trim":                       "trim,round=trim",
+	} {
+		if got := strings.Join(splitRules(text), "|"); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
 }

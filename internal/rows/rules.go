@@ -207,9 +207,12 @@ func (p *Prepared) needsKey() error {
 	return fault.New(fault.Usage, "%s needs a key to set the rows that differ side by side; add %s, or use %s", subject, option.Key, instead)
 }
 
-// CanAdd reports whether a rule fits a compared column, which has none of its kind yet.
+// CanAdd reports whether the rules of a text fit a compared column, which has none of their kinds yet.
 func (p *Prepared) CanAdd(column Pair, text string) bool {
-	rule, err := ParseRule(text)
+	added, err := parseRules(option.Rule, []string{text}, parseRule)
 	given := p.scope.rules.of[column]
-	return err == nil && p.scope.rules.misfit(rule, column) == "" && given.with(rule.only) == rule.only.with(given) && given.with(rule.only) != given
+	return err == nil && !slices.ContainsFunc(added, func(rule Rule) bool {
+		both := given.with(rule.only)
+		return p.scope.rules.misfit(rule, column) != "" || both != rule.only.with(given) || both == given
+	})
 }
