@@ -26,10 +26,10 @@ func pairsOf(list string) (pairs [][2]string) {
 }
 
 // judge runs the search on pairs of one kind, with no engine. It returns a line for each cause.
-func judge(t *testing.T, kind rows.Kind, pairs [][2]string) (lines []string) {
+func judge(t *testing.T, kind rows.Kind, everyRow bool, pairs [][2]string) (lines []string) {
 	t.Helper()
 	field := local.Field{Column: rows.Column{Name: "c", Kind: kind}}
-	c := &column{fields: [2]local.Field{field, field}, counts: map[outcome]int64{}, empty: sample{from: side{field, "dev"}, to: side{field, "prod"}}}
+	c := &column{fields: [2]local.Field{field, field}, counts: map[outcome]int64{}, empty: sample{from: side{field, "dev"}, to: side{field, "prod"}, everyRow: everyRow}}
 	value := func(text string) rows.Value {
 		return rows.Value{Text: strings.TrimPrefix(text, "∅"), Null: text == "∅"}
 	}
@@ -64,9 +64,9 @@ func TestEachKind(t *testing.T) {
 		{moment, "2024-01-05 05:00:00>2024-01-05 10:00:00|2024-03-20 06:00:00>2024-03-20 10:00:00|2024-11-03 01:30:00>2024-11-03 05:30:00|2024-11-03 01:30:00>2024-11-03 06:30:00",
 			"time_shift 4 are in America/New_York time in dev and in UTC in prod, so 5 h or 4 h earlier; zone:America/New_York"},
 		{moment, "2024-01-05 10:00:07.9>2024-01-05 15:30:07|2024-07-01 23:10:00.2>2024-07-02 04:40:00|2024-07-01 01:00:03.7>2024-07-01 06:30:03",
-			"time_shift 3 are 5 h 30 min later in prod, and cut to the second in prod;"},
+			"time_shift 3 are 5 h 30 min later in prod, and cut to the second in prod; zone:+05:30,truncate:1s"},
 		{moment, "2024-01-05 11:00:08>2024-01-05 10:00:07.9|2024-03-20 11:00:01>2024-03-20 10:00:01.2|2024-03-31 04:00:03>2024-03-31 02:00:02.6|2024-07-01 14:00:09>2024-07-01 12:00:09.1",
-			"time_shift 4 are in Europe/Berlin time in dev and in UTC in prod, so 1 h or 2 h later, and rounded to the second in dev;"},
+			"time_shift 4 are in Europe/Berlin time in dev and in UTC in prod, so 1 h or 2 h later, and rounded to the second in dev; zone:Europe/Berlin,within:500ms"},
 		{moment, "2024-01-05 10:00:07.123456>2024-01-05 10:00:07.123", "time_cut 1 are cut to the millisecond in prod; truncate:1ms"},
 		{moment, "1969-12-31 10:00:07>1969-12-31|2024-01-05 23:59:59>2024-01-05", "time_cut 2 are cut to the day in prod; truncate:1d"},
 		{moment, "2024-01-05 10:00:07.9>2024-01-05 10:00:08|2024-01-05 10:00:07.2>2024-01-05 10:00:07", "time_cut 2 are rounded to the second in prod; within:500ms"},
@@ -110,6 +110,10 @@ func TestEachKind(t *testing.T) {
 		{rows.Date, "2024-01-01>1970-01-01|2021-05-05>1970-01-01", "became_default 2 are 1970-01-01 in prod, in place of other values;"},
 		{text, "unknown>a|unknown>b|unknown>c|unknown>d", "became_default 4 are unknown in dev, in place of other values;"},
 		{text, "Y>true|N>false|Y>true|N>false|Y>true|Y>true", "value_mapped 6 are recoded in prod: Y → true, N → false; map:Y=true,N=false"},
+		{number, strings.Repeat("1>10|2>25|3>7|", 9) + "1>10", "value_mapped 28 are recoded in prod: 1 → 10, 2 → 25, 3 → 7; map:1=10,2=25,3=7"},
+		{number, strings.Repeat("1>2|2>3|3>1|", 9) + "1>2", "value_mapped 28 are recoded in prod: 1 → 2, 2 → 3, 3 → 1; map:1=2,2=3,3=1"},
+		{number, "1>10|1>10|1>10|1>10|1>10|1>10", "value_mapped 6 are recoded in prod: 1 → 10; map:1=10"},
+		{text, "Ann>ANN  |Bo>BO ", "letter_case 2 differ only in letter case, and in spaces at an end; trim,ignore-case"},
 
 		// One or two changes show no constant, and a column of two values can change in no other way.
 		{number, "10>13.17", ""},
@@ -121,7 +125,7 @@ func TestEachKind(t *testing.T) {
 		{text, "open>paid|open>paid", ""},
 		{rows.Boolean, strings.Repeat("true>false|false>true|", 20) + "true>false", ""},
 	} {
-		if got := strings.Join(judge(t, c.kind, pairsOf(c.pairs)), "\n"); got != c.want {
+		if got := strings.Join(judge(t, c.kind, c.want != "", pairsOf(c.pairs)), "\n"); got != c.want {
 			t.Errorf("%s\n got %s\nwant %s", c.pairs, got, c.want)
 		}
 	}
@@ -231,14 +235,14 @@ func seeds() uint64 {
 
 func TestNoiseHasNoCause(t *testing.T) {
 	for name, noise := range noises {
-		for _, n := range []int{1, 2, 3, 5, 10, 30, 100, 1000} {
+		for _, n := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 30, 100, 1000} {
 			var wrong []string
-			for seed := range seeds() {
-				wrong = append(wrong, judge(t, noise.kind, noise.pairs(dice{rand.New(rand.NewPCG(seed, uint64(n)))}, n))...)
+			// Chance agreement is likeliest among few changes, which also cost least.
+			for seed := range max(seeds(), uint64(60/n)) {
+				wrong = append(wrong, judge(t, noise.kind, false, noise.pairs(dice{rand.New(rand.NewPCG(seed, uint64(n)))}, n))...)
 			}
-			// A handful of changes can all agree by chance, and the sentence is then true of them.
-			if allowed := map[bool]int{true: int(seeds()) / 25}[n <= 10]; len(wrong) > allowed {
-				t.Errorf("%d changes of %s: %d causes, such as %s", n, name, len(wrong), wrong[0])
+			if len(wrong) > 0 {
+				t.Errorf("%d changes of %s: %d causes, such as %q", n, name, len(wrong), wrong[:min(len(wrong), 4)])
 			}
 		}
 	}
@@ -301,7 +305,7 @@ func TestPlantedCausesAreCountedInPairsAndAmongNoise(t *testing.T) {
 					d := dice{rand.New(rand.NewPCG(seed, uint64(100*i+j)))}
 					a, b := d.between(60, 200), d.between(60, 200)
 					pairs := slices.Concat(first.pairs(d, a), second.pairs(d, b), noises[noise].pairs(d, int(seed%3)*70))
-					got := judge(t, first.maker.kind, pairs)
+					got := judge(t, first.maker.kind, false, pairs)
 					has := func(kind rows.CauseKind, n int) bool {
 						return slices.ContainsFunc(got, func(line string) bool { return strings.HasPrefix(line, fmt.Sprint(kind, " ", n, " ")) })
 					}

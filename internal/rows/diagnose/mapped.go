@@ -38,7 +38,7 @@ func valueMapped(s sample) []pattern {
 		all, consistent, chained = append(all, entry{from, to}), consistent && rival == 0, chained || targets[to] != nil
 		// Noise in a column with few values goes both ways, and among many values one may repeat by chance.
 		flowsBack := targets[to] != nil && targets[to].counts[from] > 0
-		if !flowsBack && n >= 4*rival && surprise(n, sources.counts[from], 1.0/3) > math.Log(2000*float64(len(sources.seen))) {
+		if !flowsBack && n >= 4*rival && surprise(n, sources.counts[from], 0.5) > math.Log(2000*float64(len(sources.seen))) {
 			sure = append(sure, entry{from, to})
 		}
 	}
@@ -66,9 +66,10 @@ func repeatsEnough(s sample, entries []entry, chained bool) bool {
 	case chained && len(entries) == 2 && entries[0].to == entries[1].from && entries[1].to == entries[0].from:
 		// Whatever changes a column of two values swaps them.
 		return s.everyRow && repeats >= 6
-	case len(entries) == 1 && s.to.Kind == rows.Boolean && s.from.Kind == rows.Boolean:
+	case !s.reverse().varies(2):
+		// In a column of few values, about every other change ends at the commonest.
 		return repeats >= 11
-	case chained || len(entries) == 1:
+	case chained:
 		return repeats >= max(8, len(entries))
 	}
 	return repeats >= max(4, len(entries))

@@ -75,9 +75,12 @@ func becameDefault(s sample) (patterns []pattern) {
 		case usual && wasNull == len(replaced.changes):
 			p.alone, p.beside = 1, 3
 		case usual:
-			p.alone, p.beside = 2, 4
+			p.alone, p.beside = 2, 5
 		case i > 0 || wasNull == 0 && !replaced.varies(3):
 			continue
+		case wasNull == 0 && !replaced.varies(5):
+			// Among few values, one that is drawn anew is often the commonest.
+			p.alone, p.beside = 8, 12
 		}
 		if isAhead(counts[stand], rival, p.beside) {
 			patterns = append(patterns, p)

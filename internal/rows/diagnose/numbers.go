@@ -79,7 +79,8 @@ func rounded(s sample) (patterns []pattern) {
 			patterns = append(patterns, roundedTo(s, places)...)
 		}
 	}
-	return patterns
+	// One value that always becomes another is a mapping.
+	return slices.DeleteFunc(patterns, func(p pattern) bool { return !s.where(p.fits).varies(2) })
 }
 
 func roundedTo(s sample, places int) []pattern {
@@ -116,9 +117,8 @@ func roundedTo(s sample, places int) []pattern {
 		// A small offset to round numbers would pass for rounding in the source, as would any added fraction for a cut.
 		return nil
 	case s.reversed:
+		nearest.beside++
 		return []pattern{nearest}
-	case places >= 2 && fitting.count(func(c change) bool { return c.from.number.Scale() > places+1 }) > 0:
-		nearest.alone = 1
 	case places >= 0:
 		nearest.alone = 2
 	}
@@ -221,6 +221,7 @@ func bySign(x float64, positive, negative string) string {
 
 // scaled allows for a product that was rounded to the column's places.
 func scaled(s sample) []pattern {
+	const mostFactorDigits = 9
 	unit := s.unit()
 	factors := func(c change, rounding float64) span {
 		return around(c.to.float/c.from.float, (rounding+s.precision()*math.Abs(c.to.float))/math.Abs(c.from.float))
@@ -241,7 +242,8 @@ func scaled(s sample) []pattern {
 	return constant{allows: allows, alike: alike, build: func(shared span) pattern {
 		factor, digits := shared.simplest()
 		phrase := "are multiplied by " + bySign(factor, "", "-") + showNumber(factor)
-		if divisor, fewer := (span{1 / shared.high, 1 / shared.low}).simplest(); fewer < digits || fewer == digits && math.Abs(factor) < 0.2 {
+		divisor, fewer := span{1 / shared.high, 1 / shared.low}.simplest()
+		if fewer < digits || fewer == digits && math.Abs(factor) < 0.2 {
 			factor, phrase = 1/divisor, "are divided by "+bySign(factor, "", "-")+showNumber(divisor)
 		}
 		if factor == -1 {
@@ -250,6 +252,10 @@ func scaled(s sample) []pattern {
 		p := pattern{phrase: phrase + " in " + s.to.label, alone: 3, beside: 7, fits: func(c change) bool {
 			return c.numbers() && c.from.float != 0 && factors(c, unit/2).holds(factor)
 		}}
+		// A factor that nobody would write was bent to fit.
+		if min(digits, fewer) > mostFactorDigits {
+			p.alone = p.beside
+		}
 		fitting := s.where(p.fits)
 		// The same digits in another place are telling by themselves.
 		moved, longest := fitting.where(func(c change) bool { return c.from.number.Digits == c.to.number.Digits }), 0

@@ -19,7 +19,7 @@ type pattern struct {
 	// variants are narrower forms. The first that holds for all the pattern's changes is reported.
 	variants []variant
 
-	// alone is the fewest changes that show the pattern if no change stays unexplained, and beside the fewest otherwise.
+	// alone is the fewest changes that show the pattern if no change stays unexplained, and beside the fewest otherwise. See fewest.
 	alone, beside int
 	// near, if set, selects the changes of which noise would make the share chance fit.
 	near   func(change) bool
@@ -34,8 +34,9 @@ type variant struct {
 	rule, phrase string
 	// holds is nil if it does for every change that fits.
 	holds func(change) bool
-	// oneSided is set for a rule under which equal values differ.
+	// oneSided is set for a rule under which equal values differ, except for times within one of the spared periods.
 	oneSided bool
+	spared   []period
 }
 
 // kind proposes patterns for the changes that are still unexplained.
@@ -62,10 +63,20 @@ var tiers = [][]kind{
 // explain returns the patterns of a sample. A change counts under the first that it fits.
 func explain(s sample) []pattern {
 	// That nothing is left over is evidence too, and all there is in a small table.
-	if found, left := search(s, pattern.possible); left == 0 || found == nil {
-		return found
+	found, left := search(s, pattern.possible)
+	if left > 0 && found != nil {
+		found, left = search(s, pattern.convincing)
 	}
-	found, _ := search(s, pattern.convincing)
+	// When a few codes are given out anew, some of them happen to be one higher, or ten times as high.
+	const mostCodes = 12
+	isOther := func(p pattern) bool {
+		return !slices.Contains([]rows.CauseKind{rows.Offset, rows.Scaled, rows.Rounded, rows.ValueMapped}, p.kind)
+	}
+	if (len(found) > 1 || left > 0) && !s.varies(mostCodes+1) && !slices.ContainsFunc(found, isOther) {
+		if whole := valueMapped(s); whole != nil && s.count(whole[0].fits) == len(s.changes) {
+			return whole
+		}
+	}
 	return found
 }
 
@@ -83,13 +94,13 @@ const mostPatterns = 12
 func bestOf(kinds []kind, s sample, believe func(pattern, sample, int) bool) (best pattern, ok bool) {
 	most, views := 0, []sample{s, s.reverse()}
 	for _, k := range kinds {
-		for _, view := range views {
-			if view.reversed && !k.directed || most == len(s.changes) {
+		for turned, view := range views {
+			if turned == 1 && !k.directed || most == len(s.changes) {
 				continue
 			}
 			for _, p := range k.propose(view) {
 				if n := view.count(p.fits); n > most && believe(p, view, n) {
-					if best, most = p, n; view.reversed {
+					if best, most = p, n; turned == 1 {
 						best = p.reversed()
 					}
 				}
@@ -111,15 +122,24 @@ func (p pattern) reversed() pattern {
 	return p
 }
 
+// fewest raises a pattern's least number of changes where other rows match, since a fault that picks some rows is less likely than
+// one that takes them all. A pattern that one change proves needs no more.
+func (p pattern) fewest(s sample, least int) int {
+	if s.everyRow || p.alone <= 1 {
+		return least
+	}
+	return least + 2
+}
+
 // possible reports whether n changes that fit are enough, should every other be explained too.
 func (p pattern) possible(s sample, n int) bool {
 	const fitsPerMiss = 10
-	return n >= p.alone && (p.almost == nil || n >= fitsPerMiss*s.count(func(c change) bool { return p.almost(c) && !p.fits(c) }))
+	return n >= p.fewest(s, p.alone) && (p.almost == nil || n >= fitsPerMiss*s.count(func(c change) bool { return p.almost(c) && !p.fits(c) }))
 }
 
 // convincing reports whether n changes that fit are more than noise would give.
 func (p pattern) convincing(s sample, n int) bool {
-	if n < p.beside || !p.possible(s, n) || !unlikely(n, len(s.changes), p.chanceAmongValues(s)) {
+	if n < p.fewest(s, p.beside) || !p.possible(s, n) || !unlikely(n, len(s.changes), p.chanceAmongValues(s)) {
 		return false
 	}
 	if p.near == nil {

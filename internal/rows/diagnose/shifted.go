@@ -16,14 +16,14 @@ func shiftedAndCut(s sample) (patterns []pattern) {
 		if unit.length > time.Minute || 2*near.count(func(c change) bool { return isWhole(c.to.moment, unit.length) }) <= len(near.changes) {
 			continue
 		}
-		patterns = shiftedAfter(s, "cut to "+unit.name, func(t time.Time) time.Time { return t.Truncate(unit.length) })
-		return append(patterns, shiftedAfter(s, "rounded to "+unit.name, func(t time.Time) time.Time { return t.Round(unit.length) })...)
+		patterns = shiftedAfter(s, "cut to "+unit.name, "truncate:"+unit.rule, func(t time.Time) time.Time { return t.Truncate(unit.length) })
+		return append(patterns, shiftedAfter(s, "rounded to "+unit.name, withinTime(unit.length/2), func(t time.Time) time.Time { return t.Round(unit.length) })...)
 	}
 	return nil
 }
 
-// shiftedAfter finds the change of zone that is left once the sound side is made as coarse. No one rule accepts both.
-func shiftedAfter(s sample, words string, coarsen func(time.Time) time.Time) []pattern {
+// shiftedAfter finds the change of zone that is left once the sound side is made as coarse.
+func shiftedAfter(s sample, words, rule string, coarsen func(time.Time) time.Time) []pattern {
 	coarse := func(c change) change {
 		from := *c.from
 		from.moment = coarsen(from.moment)
@@ -35,13 +35,14 @@ func shiftedAfter(s sample, words string, coarsen func(time.Time) time.Time) []p
 			rest.changes = append(rest.changes, coarse(c))
 		}
 	}
-	rest.reversed = false
 	shift, ok := bestOf([]kind{{zoneShift, true}, {timeShift, false}}, rest, pattern.possible)
 	if !ok || shift.kind == "" {
 		return nil
 	}
+	both := shift.variants[0]
+	both.rule, both.holds = both.rule+","+rule, nil
 	return []pattern{{
 		kind: shift.kind, phrase: shift.phrase + ", and " + words + " in " + s.to.label, alone: max(shift.alone, 3), beside: max(shift.beside, 5),
-		fits: func(c change) bool { return shift.fits(coarse(c)) },
+		fits: func(c change) bool { return shift.fits(coarse(c)) }, variants: []variant{both},
 	}}
 }

@@ -123,8 +123,22 @@ func areSwapped(a, b []cell, columns int) (examples [2]cell, sure bool) {
 	} else if len(values.seen) <= 2 {
 		chance = 0.5
 	}
+	chance = max(chance, min(3*alike*alike, 0.6), float64(opposed(a, b)-hits)/float64(max(len(a)*len(b)-both, 1)))
 	pairs := float64(columns) * float64(columns-1) / 2
-	return examples, surprise(hits, both, max(chance, min(3*alike*alike, 0.6))) > math.Log(2000*pairs)
+	return examples, surprise(hits, both, chance) > math.Log(2000*pairs)
+}
+
+// opposed counts the ways to pair a change of one column with its opposite in another, in whatever rows they are.
+// Columns that each have a cause of their own, such as NULL for empty and empty for NULL, have many.
+func opposed(a, b []cell) (pairs int) {
+	var changes tally[entry]
+	for _, c := range a {
+		changes.add(entry{c.from.plain(), c.to.plain()})
+	}
+	for _, c := range b {
+		pairs += changes.counts[entry{c.to.plain(), c.from.plain()}]
+	}
+	return pairs
 }
 
 func isFlag(v *value) bool {

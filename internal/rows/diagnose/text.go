@@ -3,6 +3,7 @@ package diagnose
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -75,12 +76,17 @@ func letterCase(s sample) []pattern {
 	all := func(name string, convert func(string) string) variant {
 		return variant{rule: "ignore-case", phrase: "are in " + name + " case in " + s.to.label, holds: func(c change) bool { return c.to.Text == convert(c.to.Text) }}
 	}
-	return []pattern{{
+	p := pattern{
 		kind: rows.LetterCase, phrase: "differ only in letter case", near: isTypo, chance: 0.1,
 		fits:     func(c change) bool { return same(c.from.Text, c.to.Text) },
 		variants: []variant{all("upper", strings.ToUpper), all("lower", strings.ToLower), {rule: "ignore-case"}},
-	}, {
-		kind: rows.LetterCase, phrase: "differ only in letter case, and in spaces at an end", beside: 3,
+	}
+	// One capital after the first letter may be a slip.
+	if !slices.ContainsFunc(s.changes, func(c change) bool { return p.fits(c) && (!isTypo(c) || c.from.Text[0] != c.to.Text[0]) }) {
+		p.alone = 2
+	}
+	return []pattern{p, {
+		kind: rows.LetterCase, phrase: "differ only in letter case, and in spaces at an end", beside: 3, variants: []variant{{rule: "trim,ignore-case"}},
 		fits: func(c change) bool {
 			return same(strings.TrimSpace(c.from.Text), strings.TrimSpace(c.to.Text)) && !same(c.from.Text, c.to.Text)
 		},
@@ -137,7 +143,7 @@ func cutAt(s sample, unit string, length func(string) int) []pattern {
 			fits:  func(c change) bool { own, ok := limits(c); return ok && own.holds(shared.low) },
 			alone: 2, beside: 4,
 		}
-		if shared.low >= 20 && int(shared.low)%5 == 0 {
+		if shared.low >= 20 && int(shared.low)%5 == 0 && !s.reversed {
 			p.alone, p.beside = 1, 3
 		}
 		if s.reversed {

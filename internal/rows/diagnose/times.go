@@ -95,7 +95,7 @@ func timeShift(s sample) []pattern {
 		case isZoneOffset(shift):
 			p.kind, p.alone, p.beside, p.variants = rows.TimeShift, min(p.alone, 3), min(p.beside, 5), []variant{fixedZone(s, shift)}
 		case shift.Abs() <= time.Minute:
-			p.variants = []variant{{rule: "within:" + strings.Replace(shift.Abs().String(), "µ", "u", 1)}}
+			p.variants = []variant{{rule: withinTime(shift)}}
 		}
 		// One time that always becomes another is a mapping, or a default.
 		if s.where(p.fits).varies(2) {
@@ -103,6 +103,10 @@ func timeShift(s sample) []pattern {
 		}
 		return p
 	}}.standingOut(s)
+}
+
+func withinTime(d time.Duration) string {
+	return "within:" + strings.Replace(d.Abs().String(), "µ", "u", 1)
 }
 
 func inMicroseconds(s side) bool {
@@ -127,15 +131,15 @@ func timeCut(s sample) (patterns []pattern) {
 			variants: []variant{{rule: "truncate:" + unit.rule}},
 		}
 		if s.reversed || unit.length == time.Minute || unit.length == time.Hour {
-			cut.alone = 3
+			cut.alone, cut.beside = 3, 5
 		}
 		if s.to.Kind == rows.Date && s.from.Kind != rows.Date {
-			cut.alone = 1
+			cut.alone, cut.beside = 1, 3
 		}
 		nearest := cut
 		nearest.phrase, nearest.alone = fmt.Sprintf("are rounded to %s in %s", unit.name, s.to.label), cut.alone+1
 		nearest.fits = func(c change) bool { shift, _ := c.shift(); return cut.almost(c) && shift.Abs() <= unit.length/2 }
-		nearest.variants = []variant{{rule: "within:" + strings.Replace((unit.length/2).String(), "µ", "u", 1), holds: func(c change) bool {
+		nearest.variants = []variant{{rule: withinTime(unit.length / 2), holds: func(c change) bool {
 			// The rule does not go round the clock.
 			return c.to.moment.Sub(c.from.moment).Abs() <= unit.length/2
 		}}}

@@ -158,27 +158,41 @@ func (d *diagnosis) rule(ctx context.Context, c *column, v variant) (string, err
 		return "", nil
 	}
 	if v.oneSided && !c.empty.everyRow {
-		if only, err := d.onlyNullsMatch(ctx, c); !only {
+		if only, err := d.onlySparedMatch(ctx, c, v.spared); !only {
 			return "", err
 		}
 	}
 	return text, nil
 }
 
-// onlyNullsMatch reports whether every pair that matches in a column has NULL in it.
-func (d *diagnosis) onlyNullsMatch(ctx context.Context, c *column) (bool, error) {
+// onlySparedMatch reports whether every pair that matches in a column has NULL in it, or a time within one of some periods.
+func (d *diagnosis) onlySparedMatch(ctx context.Context, c *column, periods []period) (bool, error) {
 	whole, err := d.diff.Totals(ctx, 0)
 	if err != nil || d.Sampled {
 		return false, err
 	}
-	var nulls [2]int64
+	var spared [2]int64
 	for i, side := range []*totals.Side{whole, d.diff.TotalsAmong(d.Differences, 0, local.OnlyInSource+" OR "+local.Paired+" AND "+c.differs)} {
-		isNull, _ := side.Within(totals.Span{By: totals.By{Column: c.Source}, Low: rows.Value{Null: true}})
-		total, err := side.Total(ctx, totals.Query{Counts: []string{isNull}})
+		total, err := side.Total(ctx, totals.Query{Counts: []string{c.nullOrWithin(side, periods)}})
 		if err != nil {
 			return false, err
 		}
-		nulls[i] = total.Counts[0]
+		spared[i] = total.Counts[0]
 	}
-	return nulls[0]-nulls[1] == d.diff.Pairs-c.changes, nil
+	return spared[0]-spared[1] == d.diff.Pairs-c.changes, nil
+}
+
+// nullOrWithin is a condition on the source's value.
+func (c *column) nullOrWithin(side *totals.Side, periods []period) string {
+	by := totals.By{Column: c.Source}
+	condition, _ := side.Within(totals.Span{By: by, Low: rows.Value{Null: true}})
+	layout := map[rows.Kind]string{rows.Timestamp: time.DateTime, rows.ZonedTimestamp: time.DateTime + "-07"}[c.fields[0].Kind]
+	for _, p := range periods {
+		from, hasFrom := side.Compare(by, ">=", p.start.Format(layout))
+		to, hasTo := side.Compare(by, "<", p.end.Format(layout))
+		if layout != "" && hasFrom && hasTo {
+			condition += " OR " + from + " AND " + to
+		}
+	}
+	return "(" + condition + ")"
 }

@@ -69,10 +69,28 @@ func zoneShift(s sample) (patterns []pattern) {
 			phrase: fmt.Sprintf("are in %s time in %s and in UTC in %s, so %s %s", zone, s.to.label, s.from.label,
 				english.WordSeries(amounts, "or"), bySign(float64(offsets.seen[0]), "later", "earlier")),
 			almost:   func(c change) bool { shift, ok := c.shift(); return ok && offsets.counts[shift] > 0 },
-			variants: []variant{{rule: zoneRule(s, zone.String()), oneSided: len(offsets.seen) > 1}},
+			variants: []variant{{rule: zoneRule(s, zone.String()), oneSided: true, spared: onUTC(zone, fitting)}},
 		})
 	}
 	return patterns
+}
+
+// period includes its start, but not its end.
+type period struct{ start, end time.Time }
+
+// onUTC lists the periods around some changes in which a zone's clocks show UTC.
+func onUTC(zone *time.Location, s sample) (periods []period) {
+	const mostTransitions, year = 200, 365 * day
+	byTime := func(a, b change) int { return a.from.moment.Compare(b.from.moment) }
+	start, last := slices.MinFunc(s.changes, byTime).from.moment.Add(-year), slices.MaxFunc(s.changes, byTime).from.moment.Add(year)
+	for i := 0; i < mostTransitions && !start.IsZero() && start.Before(last); i++ {
+		_, end := start.In(zone).ZoneBounds()
+		if offsetAt(zone, start) == 0 && !end.IsZero() {
+			periods = append(periods, period{start.UTC(), end.UTC()})
+		}
+		start = end
+	}
+	return periods
 }
 
 // onlyInSummer reports whether the zone is on UTC in winter, some rows match, and the changes fill a summer.
