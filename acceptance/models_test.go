@@ -189,7 +189,12 @@ func TestDbtWithRulesAndFilters(t *testing.T) {
 
 	// What fits only models that this change does not reach is no mistake.
 	expectContains(t, compare(0, "-s", "daily_orders", "--rule", "amount=round:2", "--where", "id > 2", "--fail-on-diff").printed, "fits no column", "no table has all the columns")
-	compare(0, "--exclude", "*", "--rule", "amount=round:2", "--where", "id > 2", "--fail-on-diff")
+	for _, flags := range []string{"--exclude *", "--exclude state:modified+", "-s raw_orders", "-s state:new+,tag:finance"} {
+		diff := compare(2, append(strings.Fields(flags), "--rule", "amount=round:2", "--fail-on-diff")...)
+		if diff.Identical || diff.Complete || !strings.Contains(diff.printed, "leaves out every model that changed") {
+			t.Errorf("%s: %s", flags, diff.printed)
+		}
+	}
 	expectContains(t, compare(1, "--table", "raw_orders").printed, "none of the models to compare")
 
 	compare(0, "--write-config", dir+"/written.yaml")
@@ -342,6 +347,7 @@ func TestSQLMeshProject(t *testing.T) {
 	}
 	expectText(t, "a rule", "mill.sacks identical [code] on id\n", compare(0, "-s", "mill.sacks", "--rule", "kilos=map:20=21", "--fail-on-diff").lines())
 	expectContains(t, compare(0, "-s", "mill.sacks", "--max-diff", "1", "--no-key", "--where", "id = 2", "--ignore-column", "kilos").printed, `"key_origin":"none"`)
+	expectContains(t, compare(2, "--exclude", "*", "--fail-on-diff").printed, `"identical":false`, "leaves out every model that changed")
 	expectContains(t, compare(1, "-s", "tag:none").printed, "matches no model")
 	expectContains(t, compare(1, "--gateway", "far").printed, `no gateway \"far\"`)
 	writeFolder(t, home, files{"config.yml": "default_gateway: cloud"})

@@ -32,8 +32,8 @@ type Changes struct {
 	// Labels are the names of the two environments.
 	Labels [2]string
 	Models []*Model
-	// Total counts all the project's models.
-	Total int
+	// Total counts all the project's models, and Changed those that would be compared with no selector.
+	Total, Changed int
 	// Selected is set if selectors had a say.
 	Selected       bool
 	Exposures      []Exposure

@@ -39,8 +39,10 @@ func (r *Resolver) dbtChanges(ctx context.Context, request Request, given [2]wor
 	if err != nil {
 		return nil, err
 	}
-	maps.DeleteFunc(chosen, func(id string, _ bool) bool { return names[id] == "" })
-	changes := &Changes{Labels: [2]string{p.targets[0].Label, p.targets[1].Label}, Total: len(names), Warnings: project.Warnings}
+	for _, set := range []lineage.Set{chosen, reached} {
+		maps.DeleteFunc(set, func(id string, _ bool) bool { return names[id] == "" })
+	}
+	changes := &Changes{Labels: [2]string{p.targets[0].Label, p.targets[1].Label}, Total: len(names), Changed: len(reached), Warnings: project.Warnings}
 	keys, oldKeys, unbuilt := project.Current.Keys(), project.State.Keys(), project.Unbuilt(graph, modified)
 	for _, id := range graph.Order(chosen) {
 		model := &Model{Name: names[id], Change: modified[id], Parents: namesOf(graph.Nearest(id, chosen), names), Keys: keys[id]}

@@ -36,6 +36,7 @@ func (r *Resolver) meshChanges(ctx context.Context, request Request, given [2]wo
 			differing[id] = true
 		}
 	}
+	changes.Changed = len(differing)
 	graph := lineage.NewGraph(nodes)
 	chosen, err := request.choose(graph, differing, names)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/project"
+	"github.com/sqlparity/sqlparity/internal/project/lineage"
 	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/workspace"
@@ -59,6 +60,9 @@ func (d *DataComparison) listModels(ctx context.Context, session *workspace.Sess
 	}
 	d.pairs = slices.DeleteFunc(d.pairs, func(pair tablePair) bool { return !kept[d.models.of(pair)] })
 	changes.Selected = changes.Selected || len(d.pairs) < len(changes.Models)
+	if changes.Changed > 0 && !slices.ContainsFunc(d.pairs, func(pair tablePair) bool { return !slices.Contains(d.models.of(pair).Change, lineage.Selected) }) {
+		d.result.Gaps = append(d.result.Gaps, "the selection leaves out every model that changed or is downstream of a change; widen it")
+	}
 	return err
 }
 

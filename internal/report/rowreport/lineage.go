@@ -31,10 +31,10 @@ func (d dataSummary) noun() string {
 // noModels is the verdict on a project that has nothing to compare.
 func (d dataSummary) noModels() string {
 	switch sides := d.Source + " and " + d.Target; {
+	case d.Project.Changed > 0:
+		return "The selection leaves no model to compare between " + sides + "."
 	case !d.Complete():
 		return sides + " could not be compared in full; no model is known to have changed."
-	case d.Project.Selected:
-		return "The selection leaves no model to compare between " + sides + "."
 	default:
 		return "No model changed between " + sides + ", so no rows were compared."
 	}
