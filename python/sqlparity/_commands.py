@@ -49,7 +49,8 @@ def hand_over(side: Any, path: Path) -> Any:
     except Error:
         raise
     except Exception as cause:
-        raise Error("table_unreadable", f"the {path.name} could not be handed over: {cause}; cast or drop that column") from cause
+        # Its text could name a server, and a traceback would print it if it were chained.
+        raise Error("table_unreadable", f"the {path.name} could not be handed over, {_frames.explain(cause)}") from None
     return path
 
 

@@ -30,13 +30,22 @@ def write(frame: Any, path: Path) -> None:
     elif ("duckdb", "DuckDBPyRelation") in classes:
         write_relation(frame, path)
     elif ("pandas", "DataFrame") in classes:
-        write_stream(from_pandas(with_index(frame)), path)
+        write_stream(from_pandas(with_index(frame), path.name), path)
     elif ("pyspark", "DataFrame") in classes:
         write_stream(frame.toArrow() if hasattr(type(frame), "toArrow") else collect_spark_3(frame), path)
     elif hasattr(frame, "__arrow_c_stream__"):
         write_stream(frame, path)
     else:
         raise Error("usage", f"the {path.name} is a {type(frame).__name__}; give a name, a path, a data frame or an Arrow stream")
+
+
+def explain(cause: Exception) -> str:
+    """Gives a failure's class and its column, if Arrow tells that, and nothing of its text."""
+    kind = type(cause).__name__
+    for text in cause.args:
+        if column := re.fullmatch(r"Conversion failed for column (.*) with type .*", str(text)):
+            return f"as its column {column[1]} raised {kind}; cast or drop that column"
+    return f"as its library raised {kind}; collect the frame yourself to see why, and cast or drop a column that Parquet cannot hold"
 
 
 def with_index(frame: Any) -> Any:
@@ -49,7 +58,7 @@ def with_index(frame: Any) -> Any:
     return frame.drop(columns=copies).reset_index()
 
 
-def from_pandas(frame: Any) -> Any:
+def from_pandas(frame: Any, role: str) -> Any:
     pa = arrow()
     table = pa.Table.from_pandas(frame, preserve_index=False)
     for at, field in enumerate(table.schema):
@@ -59,7 +68,7 @@ def from_pandas(frame: Any) -> Any:
             texts = pa.array(column.astype(object).map(str, na_action="ignore"), pa.string(), from_pandas=True)
             table = table.set_column(at, field.name, texts)
         elif column.dtype == object and pa.types.is_temporal(field.type) and was_cut(column, table[at]):
-            raise ValueError(f"column {field.name} has dates or times that no one type holds, which pandas.to_datetime would mend")
+            raise Error("table_unreadable", f"the {role}'s column {field.name} has dates or times of no one type; use pandas.to_datetime")
     return table
 
 

@@ -1,4 +1,5 @@
 import datetime
+import traceback
 from decimal import Decimal
 
 import duckdb
@@ -101,6 +102,20 @@ def test_a_frame_against_a_table():
     with duckdb.connect("shop.duckdb") as db:
         db.sql("CREATE TABLE lots AS SELECT 1::BIGINT AS id")
     assert sqlparity.table_diff("lots", pl.DataFrame({"id": [1]}), db="shop.duckdb").identical
+
+
+def test_a_librarys_error_is_not_repeated():
+    class Remote:
+        def __arrow_c_stream__(self, requested_schema=None):
+            raise ConnectionError("no route to " + host)
+
+    host = "db.internal"
+    with pytest.raises(sqlparity.Error, match="raised ConnectionError") as error:
+        sqlparity.table_diff(Remote(), Remote())
+    assert host not in "".join(traceback.format_exception(error.value))
+    with pytest.raises(sqlparity.Error, match="column mixed raised ArrowInvalid") as error:
+        sqlparity.table_diff(pd.DataFrame({"mixed": [1, host]}), Remote())
+    assert host not in str(error.value)
 
 
 @pytest.mark.parametrize(("side", "state"), [([1], "usage"), (pd.DataFrame({"mixed": [1, "a"]}), "table_unreadable")])
