@@ -71,8 +71,6 @@ func (s *Server) routes() http.Handler {
 	config := huma.DefaultConfig("sqlparity", s.options.Version)
 	// The viewer would load from another site, and the hook would add $schema to each body.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
-	// A misspelt filter must not pass for none. SQLMesh lets such parameters by.
-	config.RejectUnknownQueryParameters = !s.options.SQLMeshCompat
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Transformers = []huma.Transformer{s.shapeErrors}
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[report.Object](), reflect.TypeFor[map[string]any]())
@@ -135,6 +133,8 @@ func get[In, Out any](s *Server, api huma.API, turns *gate, path, summary string
 	operation := huma.Operation{
 		OperationID: "get" + strings.ReplaceAll(strings.TrimPrefix(path, "/api"), "/", "_"), Method: http.MethodGet, Path: path, Summary: summary,
 		Middlewares: huma.Middlewares{s.cleanQuery, s.admit(turns), s.receive},
+		// A misspelt filter must not pass for none. SQLMesh's one route lets such parameters by.
+		RejectUnknownQueryParameters: !s.options.SQLMeshCompat || path != "/api/table_diff",
 	}
 	guarded := func(ctx context.Context, in *In) (out *Out, err error) {
 		defer func() {

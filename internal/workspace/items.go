@@ -85,12 +85,14 @@ func (w Workspace) committedItems(ctx context.Context, s *Schema) (*Items, error
 // storedItems are those of a snapshot's list, or else of a folder.
 func (w Workspace) storedItems(s *Schema, files folder.Folder, stored *snapshot.Items, pathOf func(dir string) string) *Items {
 	items := &Items{Whole: stored != nil}
+	// An item has no served name of its own. It lies in the side's folder, which was checked whole.
+	w.Served = nil
 	add := func(found folder.Item) *Item {
 		item, given := &Item{Name: found.Name, Type: found.Type, Blank: found.Blank, found: found}, s.SchemaSide
 		given.Path = pathOf(found.Dir)
 		item.Schema, item.Err = w.Schema(s.Role, given, SchemaOptions{Offline: true, Variables: s.options.Variables})
-		if item.Schema != nil {
-			item.replay = s.replay
+		if item.Err = s.served.unplaced(item.Err); item.Schema != nil {
+			item.replay, item.served = s.replay, s.served
 		}
 		items.List = append(items.List, item)
 		return item
@@ -112,7 +114,10 @@ func (w Workspace) storedItems(s *Schema, files folder.Folder, stored *snapshot.
 			add(found)
 		}
 	}
-	items.rest = func(ctx context.Context) (*schema.Database, error) { return files.Rest(ctx, all) }
+	items.rest = func(ctx context.Context) (*schema.Database, error) {
+		db, err := files.Rest(ctx, all)
+		return db, s.served.unplaced(err)
+	}
 	return items
 }
 

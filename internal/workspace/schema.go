@@ -62,6 +62,7 @@ type Schema struct {
 	defaults func(context.Context) map[string]string
 	replay   folder.Replayer
 	shared   *folder.Shared
+	served   *Served
 	load     func(context.Context) (*schema.Database, error)
 	// fabricWorkspace is set for fabric://Workspace.
 	fabricWorkspace string
@@ -90,7 +91,7 @@ func (w Workspace) Schema(role string, given SchemaSide, options SchemaOptions) 
 	if err != nil {
 		return nil, err
 	}
-	s := &Schema{SchemaSide: given, At: at, Role: role, options: options, replay: migrations.ReplayIfRecognised}
+	s := &Schema{SchemaSide: given, At: at, Role: role, options: options, replay: migrations.ReplayIfRecognised, served: w.Served}
 	if replay {
 		if s.replay = migrations.Replay; at.Kind == location.Server {
 			return nil, fault.New(fault.SideInvalid, "the %s is migrations:PATH, where PATH is a folder or git:REF:PATH", role)
@@ -140,7 +141,7 @@ func (s *Schema) Read(ctx context.Context) (err error) {
 	if s.DB, err = s.load(ctx); s.At.Guessed {
 		return takenForServer(err, "The "+s.Role, "folder")
 	}
-	return err
+	return s.served.unplaced(err)
 }
 
 // Shown is the path for a message. A served folder has only its name.

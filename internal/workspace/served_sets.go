@@ -2,12 +2,14 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/config"
 	"github.com/sqlparity/sqlparity/internal/fault"
@@ -102,7 +104,7 @@ func (w Workspace) servedSchema(role, name string) (location.Location, error) {
 	return location.Location{}, notOffered("the "+role, "a schema", name, slices.Concat(databases, folders))
 }
 
-// leadsOut reports whether links lead from a folder under root to anything that is not.
+// leadsOut reports whether links lead from a folder under root to anything that is hidden, or not under it.
 func leadsOut(root, name string) (out bool) {
 	seen := map[string]bool{}
 	var follow func(link string)
@@ -113,7 +115,7 @@ func leadsOut(root, name string) (out bool) {
 		}
 		seen[resolved] = true
 		inside, _ := filepath.Rel(root, resolved)
-		if out = out || !filepath.IsLocal(inside); out {
+		if out = out || !isVisible(inside); out {
 			return
 		}
 		_ = filepath.WalkDir(resolved, func(path string, entry fs.DirEntry, _ error) error {
@@ -125,6 +127,28 @@ func leadsOut(root, name string) (out bool) {
 	}
 	follow(filepath.Join(root, name))
 	return out
+}
+
+// unplaced takes the folder of schemas out of the paths in an error. A server does not tell where that is.
+func (s *Served) unplaced(err error) error {
+	if s == nil || s.Schemas == "" || !errors.As(err, new(*fault.Error)) {
+		return err
+	}
+	root, _ := realFolder(s.Schemas, "schemas", option.Schemas)
+	return fault.Wrap(err, "%s", trimPaths(fault.From(err).Message, root+string(filepath.Separator)))
+}
+
+func trimPaths(message fault.Message, prefix string) fault.Message {
+	message.Args = slices.Clone(message.Args)
+	for i, arg := range message.Args {
+		switch arg := arg.(type) {
+		case string:
+			message.Args[i] = strings.TrimPrefix(arg, prefix)
+		case fault.Message:
+			message.Args[i] = trimPaths(arg, prefix)
+		}
+	}
+	return message
 }
 
 // notOffered echoes nothing that was typed, which may be a server's address.
