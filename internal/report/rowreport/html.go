@@ -223,8 +223,8 @@ func distinctParts(a, b string) (string, string) {
 		x, y = x[2:], y[2:]
 	}
 	shortA, shortB := strings.Join(x, ""), strings.Join(y, "")
-	// "2 and 3 differ" names nothing.
-	if !strings.ContainsFunc(shortA, unicode.IsLetter) || !strings.ContainsFunc(shortB, unicode.IsLetter) {
+	// "2 and 3 differ" names nothing, and nor does "csv (source)".
+	if strings.HasSuffix(a, " (source)") || !strings.ContainsFunc(shortA, unicode.IsLetter) || !strings.ContainsFunc(shortB, unicode.IsLetter) {
 		return a, b
 	}
 	return shortA, shortB

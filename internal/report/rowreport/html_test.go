@@ -18,6 +18,7 @@ func TestSidesAreCalledByWhatTellsThemApart(t *testing.T) {
 		{"before.csv", "after.parquet", "before.csv", "after.parquet"},
 		{"orders", "archive.orders", "orders", "archive.orders"},
 		{`s."a.b"`, `s."c.b"`, `"a.b"`, `"c.b"`},
+		{"a.csv (source)", "a.csv (target)", "a.csv (source)", "a.csv (target)"},
 		{"v1.2.csv", "v1.3.csv", "v1.2.csv", "v1.3.csv"},
 	} {
 		if a, b := distinctParts(c[0], c[1]); a != c[2] || b != c[3] {
