@@ -58,3 +58,16 @@ func TestTheActionPassesItsInputsAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestTheActionKeepsAnEarlierFullBuild(t *testing.T) {
+	for earlier, want := range map[string]string{"other": "cgo=0", "sqlparity-1/sqlparity": "cgo=1"} {
+		dir := writeFiles(t, map[string]string{earlier: "", "a.go": "", "go.mod": "", "go.sum": "", "VERSION": "", "cmd/a": "", "internal/a": ""})
+		step := exec.CommandContext(t.Context(), "bash", "../../scripts/action", "locate")
+		step.Env = append(os.Environ(), "INPUT_COMMAND=check", "RUNNER_OS=Linux", "RUNNER_ARCH=X64",
+			"RUNNER_TEMP="+dir, "GITHUB_ACTION_PATH="+dir, "GITHUB_OUTPUT="+dir+"/outputs", "GITHUB_PATH="+dir+"/path")
+		printed, err := step.CombinedOutput()
+		if outputs, _ := os.ReadFile(dir + "/outputs"); err != nil || !strings.HasPrefix(string(outputs), want) {
+			t.Errorf("after %s: got %s%s and %v, want %s", earlier, outputs, printed, err, want)
+		}
+	}
+}
