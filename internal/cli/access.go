@@ -12,9 +12,10 @@ import (
 )
 
 const sideHelp = `A side is one of:
-  a folder of .sql files, or a snapshot
+  a folder of .sql files or migrations, a .sqlproj, a .dacpac or a snapshot
   git:REF:PATH                 such a folder at a commit, with no checkout
   fabric://Workspace/Item      a Warehouse, Lakehouse, SQL or mirrored database, by name or id
+  fabric://Workspace           all such items of a workspace
   host/database                also host,port  host:port  host\instance
   sqlserver://user:password@host/database
   the name of a connection in sqlparity.yaml

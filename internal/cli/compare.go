@@ -35,7 +35,7 @@ func newDiff(c *console) *cobra.Command {
 		Use:   "diff SOURCE TARGET",
 		Short: "Compare the schemas in two folders or snapshots, offline",
 		Long: "diff compares two folders of T-SQL files or snapshots, and never opens a connection.\n" +
-			"A .sqlproj, a .dacpac or a .bacpac can take the place of a folder.\n" +
+			"A folder may hold migrations or a Fabric workspace, and a .sqlproj, a .dacpac\nor a .bacpac can take its place.\n" +
 			"git:REF:PATH is such a folder at a commit, with no checkout. As REF,\n" +
 			"main...HEAD is the commit at which a branch left main.\n" + compareHelp,
 		Example: `  # What does prod need to match dev?
@@ -159,7 +159,7 @@ func (f *compareFlags) register(c *console, cmd *cobra.Command) {
 	flags.StringArrayVar(&f.request.Exclude, "exclude", nil, "leave out the objects that match `PATTERN`; beats --include (repeatable)")
 	flags.StringArrayVar(&f.request.ExcludeItems, "exclude-item", nil, "leave out the item `NAME` of a Fabric workspace (repeatable)")
 	flags.BoolVar(&f.request.Full, "full", false, "also compare keys, checks, defaults, indexes, triggers, sequences, types and more")
-	flags.BoolVar(&f.request.Permissions, "permissions", false, "also compare GRANT and DENY; implies --full")
+	flags.BoolVar(&f.request.Permissions, "permissions", false, "also compare GRANT, DENY, users and roles; implies --full")
 	flags.StringArrayVar(&f.request.Renames, "rename", nil, "declare a rename, as `OLD=NEW`: dbo.Old=dbo.New or dbo.T.OldColumn=NewColumn (repeatable)")
 	flags.StringVar(&f.request.Source.Environment, "source-environment", "", "call the source `LABEL`, such as dev")
 	flags.StringVar(&f.request.Target.Environment, "target-environment", "", "call the target `LABEL`, such as prod")

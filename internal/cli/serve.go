@@ -58,7 +58,7 @@ func (f *serveFlags) register(flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	options, limits := &f.options, &f.options.Limits
 	flags.StringArrayVar(&f.served.Databases, "db", nil, "serve this `DB`: a DuckDB or SQLite file, a server's URL, or a connection's name (repeatable)")
-	flags.StringVar(&f.served.Files, "files", "", "serve the CSV, Parquet, JSON Lines and Excel files under `DIR`")
+	flags.StringVar(&f.served.Files, "files", "", "serve the data files and Delta tables under `DIR`")
 	flags.StringVar(&f.served.Schemas, "schemas", "", "serve the sub-folders of `DIR` as sides of a schema comparison")
 	addStateFlag(flags, &options.Workspace)
 	flags.BoolVar(&f.demo, "demo", false, "serve built-in example data instead")

@@ -65,7 +65,7 @@ type Schema struct {
 	ExcludeSchemas     List              `yaml:"exclude_schemas" doc:"Leave out these schemas"`
 	Include            List              `yaml:"include" doc:"Compare only the objects that match these patterns"`
 	Exclude            List              `yaml:"exclude" doc:"Leave out the objects that match these patterns"`
-	Full               bool              `yaml:"full" doc:"Also compare keys, defaults, identity, indexes and more"`
+	Full               bool              `yaml:"full" doc:"Also compare keys, checks, defaults, indexes and more"`
 	Permissions        bool              `yaml:"permissions" doc:"Also compare users, roles and permissions"`
 	Renames            Renames           `yaml:"renames" doc:"Old names with their new ones, or a list of OLD=NEW"`
 	Encoding           string            `yaml:"encoding" doc:"The encoding of scripts that have no byte order mark"`

@@ -348,7 +348,7 @@ class SchemaDiffOptions(SideTokens, total=False):
     full: bool | None
     """also compare keys, checks, defaults, indexes, triggers, sequences, types and more"""
     permissions: bool | None
-    """also compare GRANT and DENY; implies --full"""
+    """also compare GRANT, DENY, users and roles; implies --full"""
     rename: Many | None
     """declare a rename, as OLD=NEW: dbo.Old=dbo.New or dbo.T.OldColumn=NewColumn (repeatable)"""
     source_environment: Text | None
