@@ -34,14 +34,11 @@ a DB given with --db or named in sqlparity.yaml. Rows pair by the key in --on, e
 by the model's key, the primary key, or one found in the rows. With none, whole rows are compared.
 
 ` + databaseHelp,
-		Example: `  # Two files, in any two formats
-  sqlparity table-diff before.csv after.parquet --on order_id
+		Example: `  # Two files in any two formats, as a CI check that saves every differing row
+  sqlparity table-diff before.csv after.parquet --on order_id --fail-on-diff --export differences.csv
 
   # What the last commit to a Delta table changed
   sqlparity table-diff Tables/orders Tables/orders --source-as-of -1 --on order_id
-
-  # Two tables in one DuckDB file, as a CI check that saves every differing row
-  sqlparity table-diff dev.orders prod.orders --db shop.duckdb --fail-on-diff --export differences.csv
 
   # A table that was moved from PostgreSQL to Fabric
   sqlparity table-diff orders dbo.Orders --source-db postgres://reader@pg/shop --target-db fabric://Prod/Sales`,
