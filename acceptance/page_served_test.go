@@ -46,6 +46,7 @@ func (s pageSuite) served(t *testing.T) {
 	dir := writeFolder(t, t.TempDir(), files{
 		"sqlparity.yaml": "version: 1\nmodels: {people: {ignore_columns: [loaded]}}\n",
 		"files/p2.csv":   "id,day\n1,2025-02-01\n", "files/dup2.csv": "id,day\n1,01/02/2025\n",
+		"files/latin.csv": "id,name\n1,Jos\xe9\n", "files/not_latin.csv": "id,name\n1,José\n", "files/feeds/events.csv": "id,name\n1,as shown\n",
 		"schemas/dev/all.sql": "CREATE TABLE lot (id int, kg int)", "schemas/prod/all.sql": "CREATE TABLE lot (id int)",
 	})
 	in := func(name string) string { return filepath.Join(dir, name) }
@@ -189,6 +190,15 @@ func (s servedSuite) shownDownload(t *testing.T) {
 	}
 	tab.Click("#repair")
 	tab.Until(`/Nothing was saved.*the data has changed/.test(document.getElementById("download-status").textContent)`)
+
+	tab.Go(s.server + "/?compare=data&source=feeds&target=prod&table=events&where=id<2#table=evnts")
+	tab.Expect("#link-unmet li", `All tables are shown, not "evnts".`)
+	if script := tab.Download("#repair"); !strings.Contains(script, "as shown") {
+		t.Errorf("the repair script is not for the rows that were shown:\n%s", script)
+	}
+	writeFolder(t, s.files, files{"feeds/events.csv": "id,name\n1,since changed\n"})
+	tab.Click("#repair")
+	tab.Until(`/Nothing was saved.*the data has changed/.test(document.getElementById("download-status").textContent)`)
 }
 
 func (s servedSuite) otherKinds(t *testing.T) {
@@ -213,6 +223,7 @@ func (s servedSuite) workedOut(t *testing.T) {
 	tab.Until(`/found to be unique.*naming styles: PersonId = person_id/.test(document.getElementById("verdict")?.textContent)`)
 	tab.Count("#ignore_column[placeholder=loaded]", 1)
 	tab.Expect("[for=ignore_column]", "Ignore columns from sqlparity.yaml")
+	tab.Expect("#options .setting", "Ignore columns loaded")
 	tab.Click("#options summary")
 	tab.Axe("options")
 	tab.Click("#schema .apply")
@@ -230,12 +241,19 @@ func (s servedSuite) fileSettings(t *testing.T) {
 	tab.Count("[data-outcome=same]", 1)
 
 	tab.Go(s.server + "/?source=dup2.csv&target=p2.csv&on=id")
-	tab.Click("#fix-date_format")
-	tab.Expect("#fix-date_format-list [data-value=dmy] .muted", "day first")
-	tab.Click("#fix-date_format-list [data-value=dmy]")
+	tab.Click("#fix-source_date_format")
+	tab.Expect("#fix-source_date_format-list [data-value=dmy] .muted", "day first")
+	tab.Click("#fix-source_date_format-list [data-value=dmy]")
 	tab.Click("#retry")
 	tab.Count("[data-outcome=same]", 1)
 	tab.Count("#null, #target_skip_rows, #source_encoding, #decimal_mark, #source_as_of", 5)
+
+	// One file's encoding is not forced on the other, whose name ends alike.
+	tab.Go(s.server + "/?source=not_latin.csv&target=latin.csv")
+	tab.Expect(".remedies label", "Target: encoding")
+	tab.Click(".message .field-link")
+	tab.Type("windows-1252" + kb.Enter)
+	tab.Count("[data-outcome=same]", 1)
 }
 
 func (s servedSuite) links(t *testing.T) {
@@ -245,6 +263,17 @@ func (s servedSuite) links(t *testing.T) {
 
 	tab.Go(s.server + eventsQuery + "&ignore_colum=name")
 	tab.Expect("#state :is(h1, .message)", "This link was not run", `It has the parameter "ignore_colum", which this comparison does not take (the nearest is "ignore_column").`)
+
+	tab.Go(s.server + eventsQuery + "&where=id<9&changed_in=amont")
+	tab.Expect("#link-unmet li", `The changes in every column are shown, not those in "amont".`)
+
+	// Back and Forward keep what was typed in a tab that has not run.
+	tab.Click("#tab-schema")
+	tab.Fill("#source", "de")
+	tab.Eval("history.back()")
+	tab.Expect("#source", "dev.main.events")
+	tab.Eval("history.forward()")
+	tab.Expect("#source", "de")
 
 	// A bad value inside the closed options is told of, under its field's name, and can be put right on the spot.
 	tab.Go(s.server + eventsQuery + "&where=id<9&decimals=two")

@@ -111,7 +111,7 @@ func (s pageSuite) encoding(t *testing.T) {
 	dir := writeFolder(t, t.TempDir(), files{"old.csv": "id,v\n1,caf\xe9\n", "new.csv": "\ufeffid,v\n1,café\n"})
 	tab := s.browser.Open(t, servePage(t, "--files", dir)+"/?source=old.csv&target=new.csv&on=id")
 	tab.Until(`document.body.textContent.includes("old.csv: line 2 is not valid UTF-8")`)
-	tab.Click("#fix-encoding")
+	tab.Click("#fix-source_encoding")
 	tab.Type("cp1252" + kb.Enter)
 	tab.Until(`document.body.textContent.includes("are identical")`)
 }

@@ -2,6 +2,9 @@ package server
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
 
 	"github.com/sqlparity/sqlparity"
 	"github.com/sqlparity/sqlparity/internal/report"
@@ -59,12 +62,32 @@ func (s *Server) dataDiff(ctx context.Context, in *DataComparison) (*answer[Data
 	return &answer[DataDiffAnswer]{DataDiffAnswer{report.Succeeded(), result.Body()}}, nil
 }
 
-func (s *Server) dataView(ctx context.Context, in *DataComparison) (*answer[rowreport.DataView], error) {
+// TablesView is a data diff as the page draws it.
+type TablesView struct {
+	rowreport.DataView
+	Digest string `json:"digest" doc:"Changes with any table's counts or sampled rows"`
+}
+
+func tablesView(result *sqlparity.DataResult) (TablesView, error) {
+	view := result.View()
+	var shown []any
+	for _, table := range view.Tables {
+		if shown = append(shown, table.Cells); table.Rows != nil {
+			shown = append(shown, table.Rows.Columns, table.Rows.Sample, table.Rows.Source, table.Rows.Target)
+		}
+	}
+	text, err := json.Marshal(shown)
+	sum := sha256.Sum256(text)
+	return TablesView{view, hex.EncodeToString(sum[:])}, err
+}
+
+func (s *Server) dataView(ctx context.Context, in *DataComparison) (*answer[TablesView], error) {
 	result, err := s.compareData(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	return &answer[rowreport.DataView]{result.View()}, nil
+	view, err := tablesView(result)
+	return &answer[TablesView]{view}, err
 }
 
 type dataTableParameters struct {

@@ -49,20 +49,33 @@ func (s *Server) checkShown(ctx context.Context, result *sqlparity.TableResult, 
 	if err := cmp.Or(thenErr, nowErr); err != nil || then == now {
 		return err
 	}
+	return noLongerShown()
+}
+
+func noLongerShown() error {
 	return fault.New(fault.NotFound, "the differences are no longer those that are shown, since the data has changed; compare again")
 }
 
 type dataRepairParameters struct {
 	DataComparison
 	RepairParameters
+	Digest string `query:"digest" doc:"digest of a view. The script is refused unless each table has the counts and sampled rows that the view has"`
 }
 
 func (s *Server) dataRepair(ctx context.Context, in *dataRepairParameters) (*huma.StreamResponse, error) {
 	return attachment(repairFile, func(path string) (int64, error) {
 		request, err := s.dataRequest(&in.DataComparison)
-		if err == nil {
-			request.Repair.Path, request.Repair.RunHeld = path, in.Destructive == "runnable"
-			_, err = s.workspace.DataDiff(ctx, request)
+		if err != nil {
+			return 0, err
+		}
+		request.Repair.Path, request.Repair.RunHeld = path, in.Destructive == "runnable"
+		result, err := s.workspace.DataDiff(ctx, request)
+		if err != nil || in.Digest == "" {
+			return 0, err
+		}
+		now, err := tablesView(result)
+		if err == nil && now.Digest != in.Digest {
+			err = noLongerShown()
 		}
 		return 0, err
 	})

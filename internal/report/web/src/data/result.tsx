@@ -39,6 +39,7 @@ export function DataResult({ view, drawTable, actions, remedies }: Props) {
   return (
     <>
       <Verdict view={view} actions={actions}><p><Tag tone="source" text={view.source} /></p><p><Tag tone="target" text={view.target} /></p></Verdict>
+      {name && <Notice id="link-unmet" title="The link names no compared table" sentences={[`All tables are shown, not "${name}".`]} />}
       {view.lineage ? <Lineage view={view.lineage} /> : <TableCauses tables={view.tables} linkTo={linkTo} />}
       <Section id="tables" title={view.lineage ? "Models" : "Tables"}>
         <div class="scroll" tabindex={0} role="group" aria-label="Each result">

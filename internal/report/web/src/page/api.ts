@@ -39,7 +39,7 @@ export interface Choices { parameter: string; file: string; values: string[] }
 export interface Kept { id: string; rows: number }
 export interface ServedRows extends RowsView { kept?: Kept }
 export interface ServedSchema { view: SchemaView; scripts: { name: string; text: string }[] }
-export type Answer = { kind: "table"; body: ServedRows } | { kind: "data"; body: DataView } | { kind: "schema"; body: ServedSchema };
+export type Answer = { kind: "table"; body: ServedRows } | { kind: "data"; body: DataView & { digest: string } } | { kind: "schema"; body: ServedSchema };
 
 /** Files to send, by the parameter that each stands for. */
 export type Files = Partial<Record<Role | "table", File>>;

@@ -56,6 +56,8 @@ function Comparisons({ setup: { catalog, forms } }: { setup: Setup }) {
     const earlier = runs[kindOf(choice.mode)];
     // Back from an opened table, or from another tab, finds the result and the form as they were.
     if (earlier && isInAddress(earlier.choice)) return show(draftFor(kindOf(choice.mode) === kind ? draft.mode : choice.mode));
+    // The address of a tab that was never run lacks what was typed there.
+    if (!earlier && kindOf(choice.mode) !== kind && Object.keys(draftFor(choice.mode).values).length > 0) return show(draftFor(choice.mode));
     show(choice);
     if (problems.length === 0 && isRunnable(choice)) void start(choice);
     else settle(choice, problems.length > 0 ? { state: "bad-link", problems } : undefined);

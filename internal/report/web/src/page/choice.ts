@@ -59,7 +59,7 @@ export function choiceInAddress(forms: Setup["forms"]): { choice: Choice; proble
   const problems = kind === asked ? [] : [`its compare is "${asked}", not table, data or schema`];
 
   for (const name of new Set(query.keys())) {
-    if (["compare", "dropped", "changed_in"].includes(name)) continue;
+    if (name === "compare" || kind === "table" && ["dropped", "changed_in"].includes(name)) continue;
     const [field, texts] = [forms[kind].find((each) => each.name === name), query.getAll(name)];
     const problem = field ? misfit(field, texts) : `it has the parameter "${name}", which this comparison does not take${nearName(name, forms[kind])}`;
     if (problem) problems.push(problem);

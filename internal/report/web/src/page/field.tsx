@@ -71,8 +71,9 @@ export function withFieldLinks(text: string, fields: Field[], ofTables: Field[])
   });
 }
 
+/** A field beside the message comes first, as it is for the right side. */
 export function reveal(name: string): void {
-  const input = document.getElementById(name);
+  const input = document.querySelector<HTMLElement>(`#fix-source_${name}, #fix-target_${name}`) ?? document.getElementById(name);
   for (let fold = input?.closest("details"); fold; fold = fold.parentElement?.closest("details")) fold.open = true;
   input?.focus();
 }

@@ -3,6 +3,7 @@ import type { Field } from "./api";
 import type { Mode } from "./choice";
 import { megabytes } from "./drop";
 import { FieldInput, Form, labelOf } from "./field";
+import { defaultsFor } from "./lookups";
 
 /** The fields that are always in sight. All others are among the options. */
 const mainFields: Record<Mode, string[]> = {
@@ -50,10 +51,11 @@ export function Chooser({ onMode, onFiles }: { onMode: (mode: Mode) => void; onF
   );
 }
 
-/** Even when it is closed, it shows each option that is set. */
+/** Even when it is closed, it shows each option that is set, here or in sqlparity.yaml. */
 function Options({ fields }: { fields: Field[] }) {
-  const { values } = useContext(Form).draft;
-  const given = (field: Field): string[] => values[field.name]?.filter(Boolean) ?? [];
+  const { draft, sides } = useContext(Form);
+  const { values } = draft;
+  const given = (field: Field): string[] => values[field.name]?.some(Boolean) ? values[field.name]!.filter(Boolean) : defaultsFor(field, draft, sides);
   // The API takes this one only for SQLMesh's sake.
   const offered = fields.filter((field) => field.name !== "temp_schema" || values[field.name]);
   const inputs = (some: Field[]) => <div class="fields">{some.map((field) => <FieldInput key={field.name} field={field} />)}</div>;

@@ -11,6 +11,8 @@ const typingPause = 250;
 export interface Described { table?: TableColumns; choices?: Choices }
 export type Sides = Record<Role, Described>;
 
+export const isForFiles = (field: Field, fields: Field[]): boolean => field.group === fields.find(({ name }) => name === "sheet")?.group;
+
 /** Asks for the columns of each side, as its name and its file's settings change. */
 export function useSides(choice: Choice, fields: Field[]): Sides {
   return { source: useSide(choice, fields, "source"), target: useSide(choice, fields, "target") };
@@ -21,8 +23,7 @@ function useSide(choice: Choice, fields: Field[], role: Role): Described {
   const [name, model, file] = [textOf(choice, role), textOf(choice, "model_or_snapshot"), choice.files[role]];
   const query = new URLSearchParams(choice.mode === "model" ? { model, environment: name } : { table: name });
   const ready = kindOf(choice.mode) === "table" && [...query.values()].every(Boolean);
-  const fileGroup = fields.find((field) => field.name === "sheet")?.group;
-  for (const field of fields.filter((each) => each.group === fileGroup && !each.side)) {
+  for (const field of fields.filter((each) => isForFiles(each, fields) && !each.side)) {
     const text = textOf(choice, `${role}_${field.name}`) || textOf(choice, field.name);
     if (text) query.set(field.name, text);
   }

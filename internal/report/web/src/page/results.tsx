@@ -23,7 +23,7 @@ export function Result({ answer, choice }: { answer: Answer; choice: Choice }) {
     case "data":
       return (
         <DataResult view={answer.body} drawTable={(table) => <OpenedTable key={table.name} table={table} choice={choice} />}
-          actions={answer.body.outcome === "different" && <DataRepair choice={choice} />} remedies={<RemediesFor sentences={[...answer.body.not_compared, ...answer.body.warnings]} />} />
+          actions={answer.body.outcome === "different" && <DataRepair choice={choice} digest={answer.body.digest} />} remedies={<RemediesFor sentences={[...answer.body.not_compared, ...answer.body.warnings]} />} />
       );
     case "schema":
       return <SchemaResult view={answer.body.view} actions={<Scripts scripts={answer.body.scripts} />} />;
@@ -40,8 +40,8 @@ function Suggesting({ instead, children }: { instead?: Choice; children: Compone
   return <Applying.Provider value={apply}>{children}</Applying.Provider>;
 }
 
-function DataRepair({ choice }: { choice: Choice }) {
-  const savings = repairSavings(choice, useContext(Form).catalog);
+function DataRepair({ choice, digest }: { choice: Choice; digest: string }) {
+  const savings = repairSavings(choice, useContext(Form).catalog, { digest });
   return savings.length > 0 && <Downloads savings={savings} />;
 }
 

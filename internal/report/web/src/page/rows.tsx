@@ -17,7 +17,7 @@ export function ServedRowsResult({ view, choice }: { view: ServedRows; choice?: 
   return (
     <RowsResult view={view} read={read} actions={view.kept && <RowDownloads view={view} kept={view.kept} choice={choice} />}
       remedies={<RemediesFor sentences={[...view.not_compared, ...view.warnings]} />}
-      column={new URLSearchParams(location.search).get("changed_in") ?? undefined} onColumn={putColumnInAddress} />
+      column={choice && new URLSearchParams(location.search).get("changed_in") || undefined} onColumn={choice && putColumnInAddress} />
   );
 }
 
@@ -42,7 +42,7 @@ function RowDownloads({ view, kept: { id, rows }, choice }: { view: ServedRows; 
   return (
     <Downloads savings={[
       { id: "download", label, name: `differing-rows.${format}`, fetch: (signal) => fetchDownload("differences/export", new URLSearchParams({ id, format }), signal) },
-      ...choice ? repairSavings(choice, catalog, id) : [],
+      ...choice ? repairSavings(choice, catalog, { id }) : [],
     ]}>
       <select id="format" aria-label="Format" value={format} onChange={(event) => setFormat(event.currentTarget.value)}>
         {Object.entries(formats).map(([value, name]) => <option value={value}>{name}</option>)}

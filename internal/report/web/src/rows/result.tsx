@@ -46,6 +46,7 @@ export function RowsResult({ view, read, actions, remedies, column, onColumn }: 
           </p>
         ))}
       </Verdict>
+      {column && !focus.column && !findColumn(view, column) && <Notice id="link-unmet" title="The link names no compared column" sentences={[`The changes in every column are shown, not those in "${column}".`]} />}
       <Notice id="warnings" title="Warnings" sentences={view.warnings} />
       {remedies}
       <Causes view={view} focus={focus} onFocus={narrowAndShow} hasRows={(cause) => !!(read ?? cause.sample)} />
