@@ -3,6 +3,8 @@ package server
 import (
 	"context"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"github.com/sqlparity/sqlparity"
 	"github.com/sqlparity/sqlparity/internal/fault"
 )
@@ -24,13 +26,21 @@ type CatalogBody struct {
 	Example   *Example `json:"example"`
 }
 
-func (s *Server) catalog(ctx context.Context, _ *struct{}) (*answer[CatalogBody], error) {
+type sender struct{ proxied bool }
+
+// Resolve is called by huma.
+func (s *sender) Resolve(ctx huma.Context) []error {
+	s.proxied = isProxied(ctx.Header)
+	return nil
+}
+
+func (s *Server) catalog(ctx context.Context, from *sender) (*answer[CatalogBody], error) {
 	catalog, err := s.workspace.Catalog(ctx)
 	if err != nil {
 		return nil, err
 	}
 	body := CatalogBody{Catalog: *catalog, MaxLimit: s.options.Limits.Sample, Example: s.options.Example}
-	if s.loopback {
+	if s.loopback && !from.proxied {
 		body.MaxUpload = mostUploadBytes
 	}
 	return &answer[CatalogBody]{body}, nil

@@ -4,11 +4,14 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/dustin/go-humanize"
 
 	"github.com/sqlparity/sqlparity"
+	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/fileio/atomicfile"
 	"github.com/sqlparity/sqlparity/internal/fileio/tempdir"
 	"github.com/sqlparity/sqlparity/internal/report/rowreport"
@@ -66,6 +69,9 @@ func (s *Server) differences(ctx context.Context, in *differencesParameters) (*a
 	kept, err := s.shelf.get(in.ID)
 	if err != nil {
 		return nil, err
+	}
+	if strings.ContainsRune(in.Search, 0) || !utf8.ValidString(in.Search) {
+		return nil, fault.New(fault.Usage, "the search has a NUL character, or is not UTF-8; search for the text beside that")
 	}
 	query := browse.Query{Kind: in.Kind, ChangedIn: in.ChangedIn, Search: in.Search, Sort: in.Sort, Descending: in.Descending, Offset: in.Offset, Limit: in.Limit}
 	if in.Cause.given {

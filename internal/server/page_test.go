@@ -66,6 +66,8 @@ func TestKeptRowsAndRepairs(t *testing.T) {
 	// An ignored column gives nothing away.
 	kept("search", "1999").has("total", "0")
 	kept("search", "') OR true --").has("total", "0")
+	kept("search", "a\x00").refused(fault.Usage, "NUL")
+	kept("search", "\xff").refused(fault.Usage, "UTF-8")
 	kept("sort", "sold; --").refused(fault.ColumnMissing)
 	c.get("/api/differences", "id", "other").fails(http.StatusNotFound, fault.NotFound, "compare again")
 	c.get("/api/differences/export", "id", id, "format", "xlsx").holds("xl/worksheets")
@@ -144,6 +146,11 @@ func TestUploads(t *testing.T) {
 	c.post(sides, "source", "id,v\n1,a,b\n", "target", "id,v\n").refused(fault.FileUnreadable, "a.csv")
 	c.post(sides, "../elsewhere", "id\n").refused(fault.Usage, "stands for no side")
 	c.post("/api/catalog", "source", "id\n").fails(http.StatusMethodNotAllowed, fault.MethodNotAllowed)
+	c.get("/api/catalog").has("max_upload", "500000000")
+	for _, header := range []string{"Forwarded", "X-Forwarded-For"} {
+		c.send(t.Context(), http.MethodPost, sides, "Content-Type", "multipart/form-data", header, "somewhere").fails(http.StatusForbidden, fault.Forbidden, "through a proxy")
+		c.send(t.Context(), http.MethodGet, "/api/catalog", header, "somewhere").has("max_upload", "0")
+	}
 	if _, err := saveParts(&http.Request{ContentLength: mostUploadBytes + 1}, work); !strings.Contains(err.Error(), "over 500 MB") {
 		t.Errorf("a body past the limit gives %v", err)
 	}

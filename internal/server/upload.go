@@ -38,6 +38,11 @@ func (s *Server) isUpload(r *http.Request) bool {
 	return s.loopback && r.Method == http.MethodPost && slices.Contains(uploadPaths, r.URL.Path) && strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/form-data")
 }
 
+// isProxied reports whether a request's headers say that it was passed on, so that its sender may be on any machine.
+func isProxied(header func(name string) string) bool {
+	return header("Forwarded")+header("X-Forwarded-For") != ""
+}
+
 type uploadKey string
 
 // uploaded returns the path of the file that came for a parameter, if one did.
@@ -51,6 +56,10 @@ func (s *Server) receive(ctx huma.Context, next func(huma.Context)) {
 	r, w := humago.Unwrap(ctx)
 	if !s.isUpload(r) {
 		next(ctx)
+		return
+	}
+	if isProxied(ctx.Header) {
+		s.refuse(w, fault.New(fault.Forbidden, "the server takes no files through a proxy; put them in the folder that it serves"))
 		return
 	}
 	dir, err := tempdir.New()
