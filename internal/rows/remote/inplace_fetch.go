@@ -174,7 +174,7 @@ func (p *inPlaceRun) fetchLater() local.Finder {
 	var found *local.Differences
 	var later local.Finder
 	later = func(ctx context.Context, all bool) (*local.Differences, error) {
-		if found != nil && !(all && found.Sampled) {
+		if found != nil && (!all || !found.Sampled) {
 			return found, nil
 		}
 		defer func() { p.find = later }()
