@@ -32,7 +32,7 @@ func explainInPlace(_ context.Context, c *Comparison) (statements []rows.Stateme
 		add(unless+"count the keys and the differences", p.totalsQuery(append(p.keyTotals(), p.matchTotals()...)))
 		add(unless+"take the samples of any that differ", p.samplesQuery(condition, c.Options.Limit))
 	}
-	add("unless they came with the samples, fetch the rows that may differ, for their causes, an export or a verdict in doubt", p.differencesQuery(p.unmatchedRows(enforced && p.mayJoin()), 1))
+	add("unless they came already, fetch the rows that may differ, for their causes, an export or a verdict in doubt", p.differencesQuery(p.unmatchedRows(enforced && p.mayJoin()), 1))
 	if p.repeatedKeys = true; !enforced {
 		if len(p.values) > 0 {
 			add("if a key repeats, count the differences again", p.totalsQuery(p.matchTotals()))

@@ -28,16 +28,16 @@ func TestCatalogsAreComparedInPlace(t *testing.T) {
 	source.Do(t, "CREATE TABLE orders AS SELECT * FROM tpch.tiny.orders")
 	target.Do(t, "CREATE TABLE orders AS SELECT orderkey, custkey, orderstatus, CAST(IF(custkey = 1, 0, totalprice) AS decimal(12,2)) totalprice, "+
 		"CAST(orderdate AS timestamp(6)) orderdate, orderpriority, CAST(clerk AS char(20)) clerk, shippriority, comment FROM tpch.tiny.orders WHERE orderkey > 1")
-	const counts, samples = "14999/14990/1/0", 1 + 2*2
+	const counts, differing = "14999/14990/1/0", 1 + 2*9
 	r := enginetest.Request(source, "orders", target, "orders", "orderkey")
 	r.Options.Limit = 2
-	checkInPlace(t, r, counts, samples)
+	checkInPlace(t, r, counts, differing)
 
 	bare := enginetest.Engine{DB: trino.Reader(trino.Cluster(t))}
 	qualified := strings.Join(strings.Split(target.DB, "/")[3:], ".") + ".orders"
 	r = enginetest.Request(bare, "tpch.tiny.orders", bare, qualified, "orderkey")
 	r.Options.Limit = 2
-	checkInPlace(t, r, counts, samples)
+	checkInPlace(t, r, counts, differing)
 
 	// The same words name another table on each connection.
 	r = enginetest.Request(source, "", target, "", "orderkey")

@@ -58,6 +58,8 @@ func TestSlicesGiveTheResultOfTheWhole(t *testing.T) {
 				r.ExportPath = filepath.Join(t.TempDir(), c.export)
 			}
 			result := enginetest.Diff(t, r)
+			// Slices leave the differences beyond the samples for later.
+			result.Source.Fetched, result.Target.Fetched = 0, 0
 			exported, _ := os.ReadFile(r.ExportPath)
 			results[i] = enginetest.AsText(result) + string(exported)
 		}
