@@ -21,7 +21,7 @@ type SchemaComparison struct {
 	Include           []string `query:"include,explode" doc:"Compare only the objects that match this pattern"`
 	Exclude           []string `query:"exclude,explode" doc:"Leave out the objects that match this pattern"`
 	Full              bool     `query:"full" doc:"Also compare keys, checks, defaults, indexes, triggers, sequences, types and more"`
-	Permissions       bool     `query:"permissions" doc:"Also compare GRANT and DENY; implies full"`
+	Permissions       bool     `query:"permissions" doc:"Also compare grants, users and roles; implies full"`
 	IgnoreColumnOrder bool     `query:"ignore_column_order" doc:"Do not count column order as a difference"`
 	AllowEmpty        bool     `query:"allow_empty" doc:"Accept a side with no object, as for a first deployment"`
 	Renames           []string `query:"rename,explode" doc:"OLD=NEW declares a rename"`

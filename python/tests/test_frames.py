@@ -123,3 +123,19 @@ def test_what_cannot_be_handed_over(side, state):
     with pytest.raises(sqlparity.Error, match="the target") as error:
         sqlparity.table_diff(pl.DataFrame({"id": [1]}), side)
     assert error.value.state == state
+
+
+def test_a_spark_frame():
+    """Spark is too heavy for the usual run, so this one is for whoever has installed it."""
+    sql = pytest.importorskip("pyspark.sql")
+    settings = {"spark.ui.enabled": "false", "spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
+    spark = sql.SparkSession.builder.master("local[1]").config(map=settings).getOrCreate()
+    source = pa.table({"id": [1, 2], **{name: NEAR[name] for name in NEAR.keys() - {"nanos", "zoned"}}})
+    source = source.append_column("at", pa.array([1, 2], pa.timestamp("us", "Europe/Berlin")))
+    try:
+        frame = spark.createDataFrame(source)
+        assert sqlparity.table_diff(frame, source, on="id").identical
+        result = sqlparity.table_diff(frame, source.take([0, 0]).set_column(0, "id", source["id"]), on="id")
+        assert set(result.to_arrow()["changed_columns"][0].as_py().split(",")) == set(source.column_names) - {"id"}
+    finally:
+        spark.stop()

@@ -37,7 +37,7 @@ func shortScopeSentence(c *schemadiff.Comparison) string {
 	if c.Full {
 		return scopeSentence(c)
 	}
-	return "Constraints, defaults, identity, indexes, permissions and rows are not compared."
+	return "Constraints, defaults, identity seeds, indexes, permissions and rows are not compared."
 }
 
 func comparedWords(c *schemadiff.Comparison) string {
