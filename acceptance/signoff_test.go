@@ -16,6 +16,7 @@ import (
 
 // signOffSides has 2 of 200 visits changed, one on each day, and one of two cities.
 func signOffSides(t *testing.T) {
+	t.Helper()
 	visits := func(changed int) string {
 		text := "id,day,n\n"
 		for id := range 200 {

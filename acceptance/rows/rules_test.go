@@ -127,7 +127,7 @@ func TestKeysThatCollideUnderARule(t *testing.T) {
 func TestRuleMistakes(t *testing.T) {
 	r := tables(t, "id", filled("id INT, name VARCHAR, day DATE, old VARCHAR", "(1, 'a', '2025-01-01', '')", "id INT, name VARCHAR, day DATE", "(1, 'a', '2025-01-02')"))
 	for rules, want := range map[string]string{
-		"nmae=trim":             `names "nmae", which is not a column`,
+		"naem=trim":             `names "naem", which is not a column`,
 		"name=round:2":          `names "name", which holds VARCHAR, not numbers`,
 		"old=trim":              "is on one side only",
 		"id=within:1":           "is in the key",

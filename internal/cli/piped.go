@@ -12,7 +12,7 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 )
 
-// PipedFlag, as the only argument, asks for RunPiped. The Python package of the same version is its one user.
+// PipedFlag asks for RunPiped, if it is the only argument. The Python package of the same version is its one user.
 const PipedFlag = "--piped"
 
 // RunPiped reads a command line from stdin as a JSON array, and stops the run when stdin ends.

@@ -2,6 +2,7 @@ package datafile
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/sqlparity/sqlparity/internal/fileio/charset"
@@ -19,7 +20,7 @@ func (r *records) tryInPlace(rest *body) {
 	everyLine := r.lines.number == 1 && !rest.layout.headless && file.Rules.skipped == nil
 	ending := r.line[len(withoutEnding(r.line)):]
 	if file.InPlace && utf8 && everyLine && rest.copiesLines && file.Rules.escapes == "" && !r.spaced && !r.oddQuote &&
-		len(file.Separator) == 1 && strings.Contains(",;|\t", file.Separator) && len(rest.Columns) > 1 && strings.HasSuffix(ending, "\n") {
+		slices.Contains([]string{",", ";", "|", "\t"}, file.Separator) && len(rest.Columns) > 1 && strings.HasSuffix(ending, "\n") {
 		rest.Original, rest.Separator, rest.Ending, rest.LongestRow = file.Path, file.Separator, strings.Clone(ending), len(r.line)
 	}
 }

@@ -141,7 +141,7 @@ func (g *grouper) countSide(ctx context.Context, number int) (all totals.Total, 
 }
 
 func (g *grouper) empty() totals.Total {
-	return totals.Total{Counts: []int64{}, Sums: make([]exact.Sum, len(g.measure.columns))}
+	return totals.Total{Counts: []int64{}, Sums: make([]exact.Sum, len(g.columns))}
 }
 
 func (g *grouper) describe(found *group) rows.Group {

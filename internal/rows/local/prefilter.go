@@ -54,8 +54,10 @@ func (r *run) prefilterColumns(ctx context.Context) error {
 		return err
 	}
 	left, err := r.engine.DropIdentical(ctx, r.prefiltering(quiet))
-	if left == nil {
-		return ctx.Err()
+	if errors.Is(err, ErrMuchDiffers) {
+		return nil
+	} else if left == nil {
+		return err
 	}
 	rest := *p
 	rest.source.relation, rest.target.relation = left.Relations[0], left.Relations[1]

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -64,12 +65,12 @@ func sheetName(table, suffix string) string {
 // Save writes the sheets in the order of the tables.
 func (b *Book) Save(path string) error {
 	last := emptySheet
-	for i := len(b.sheets) - 1; i >= 0; i-- {
+	for i, sheet := range slices.Backward(b.sheets) {
 		if b.filled[i] {
-			if err := b.file.MoveSheet(b.sheets[i], last); err != nil {
+			if err := b.file.MoveSheet(sheet, last); err != nil {
 				return err
 			}
-			last = b.sheets[i]
+			last = sheet
 		}
 	}
 	// This leaves a workbook its only sheet.

@@ -121,8 +121,13 @@ func CheckCounts(tb testing.TB, r *rows.Result, want string) {
 
 // AsText is all that a result holds.
 func AsText(r *rows.Result) string {
-	text, _ := json.Marshal(r)
-	return string(text)
+	rest := *r
+	rest.Groups = nil
+	text, err := json.Marshal(rest) //nolint:staticcheck // Only the groups have no JSON form.
+	if err != nil {
+		panic(err)
+	}
+	return string(text) + fmt.Sprint(r.Groups)
 }
 
 // CheckError wants an error in a state, with the phrases, and with nothing of the URL's host or login.

@@ -30,7 +30,7 @@ var ruleTrials = []struct {
 	{rules: []string{"round:0"}, keyWidth: 3, streamed: true, countsAs: [naive.Width]map[string]string{2: {"9.5": "10.0"}}},
 }
 
-var tidied = [naive.Width]map[string]string{1: {"": Null, "A": "a", "B": "b", "a ": "a"}}
+var tidied = [naive.Width]map[string]string{1: {"": Null, "A": "a", "B": "b", "a ": "a"}} //nolint:gocritic // The space is what the rule trims.
 
 // ruleCases are as the pitfalls, with rules.
 var ruleCases = []struct {
