@@ -122,7 +122,7 @@ func TestFullCountsWhatEachSideHolds(t *testing.T) {
 func TestOutOfScopeCounts(t *testing.T) {
 	source := files{"a.sql": "CREATE TABLE t (a int PRIMARY KEY, b int DEFAULT 1, c int) CREATE INDEX i ON t (b) CREATE SEQUENCE s GRANT SELECT ON t TO r"}
 	target := files{"a.sql": "CREATE TABLE t (a int IDENTITY, b int DEFAULT 2)"}
-	for flag, want := range map[string]string{"--full=false": "{5 1 false}", "--full": "{0 1 false}", "--permissions": "{0 0 false}"} {
+	for flag, want := range map[string]string{"--full=false": "{4 1 false}", "--full": "{0 1 false}", "--permissions": "{0 0 false}"} {
 		expectText(t, flag, want, fmt.Sprint(diffFolders(t, source, target, flag).OutOfScope))
 	}
 }

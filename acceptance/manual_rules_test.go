@@ -14,7 +14,7 @@ import (
 // notRun lists the commands that the manual's test cannot run, each with its reason.
 var notRun = []struct{ command, reason string }{
 	{`^go (test|generate)\b|^scripts/(test|check-page|check-release)$|^scripts/check-python `, "it is the suite that this test is a part of"},
-	{`^(eval "\$\()?scripts/servers\b`, "scripts/test runs it before this test"},
+	{`^(eval "\$\(([A-Z_]+=\d+ )?)?scripts/servers\b`, "scripts/test runs it before this test"},
 	{`^go (install|build)\b|^scripts/(release|smoke|wheel)\b|^(pipx?|uv tool) install |^uv build `, "scripts/check-release installs the program in each way, and tries it"},
 	{`^go run \./cmd/bench\b`, "the benchmark takes many minutes and gigabytes"},
 	{`^az login$`, "it signs in to Azure"},

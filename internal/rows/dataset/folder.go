@@ -182,7 +182,7 @@ func (l *listing) file(ctx context.Context, settings datafile.Settings) (file da
 	case l.Pattern != "":
 		return file, fault.New(fault.FileMissing, "no file matches %s; check the pattern", l.String())
 	default:
-		return file, fault.New(fault.FileMissing, "there is no data file in %s; check the path", l.Name)
+		return file, fault.New(fault.FileUnreadable, "there is no data file in %s; check the path, or compare a folder of .sql files with diff", l.Name)
 	}
 	paths := make([]string, len(l.parts))
 	for i, name := range l.parts {

@@ -45,7 +45,11 @@ func (s *Side) sumOf(column int) (planned sum) {
 	case field.Digits == 0 || room <= field.Scale:
 		return sum{rest: x + " IS NOT NULL"}
 	}
-	small := fmt.Sprintf("%s BETWEEN -%s AND %[2]s", x, strings.Repeat("9", room-field.Scale))
+	bound := strings.Repeat("9", room-field.Scale)
+	small, ok := s.Within(Span{By{Column: column}, rows.Value{Text: "-" + bound}, rows.Value{Text: bound}})
+	if !ok {
+		return sum{rest: x + " IS NOT NULL"}
+	}
 	return sum{parts: []string{s.Engine.Total(field, field.Scale, small)}, rest: "NOT (" + small + ")"}
 }
 
