@@ -48,6 +48,8 @@ func (r *run) prefilterColumns(ctx context.Context) error {
 		return nil
 	}
 	p, probe := &r.plan, r.plan
+	// Leaving out NULL keys lets the target's scan skip blocks.
+	probe.fullKeys = true
 	probe.source.relation = fmt.Sprintf("(SELECT * FROM %s r LIMIT %d)", p.source.relation, firstRows)
 	quiet, err := r.quietColumns(ctx, probe, p.values, firstRows)
 	if len(quiet) == 0 || len(quiet) == len(p.values) {

@@ -130,6 +130,30 @@ func (h *Hasher) mixBytes(hashes []uint64, values [][2]uint64) {
 	}
 }
 
+// Runs hashes a key of one whole number, but keeps its last bits. It reports whether the key is such.
+func (h *Hasher) Runs(hashes []uint64, key []Column) bool {
+	switch {
+	case len(key) == 1 && key[0].Layout == Plain4:
+		hashRuns(h, hashes, values[uint32](key[0], 0, len(hashes)), key[0].Valid)
+	case len(key) == 1 && key[0].Layout == Plain8:
+		hashRuns(h, hashes, values[uint64](key[0], 0, len(hashes)), key[0].Valid)
+	default:
+		return false
+	}
+	return true
+}
+
+func hashRuns[T uint32 | uint64](h *Hasher, hashes []uint64, values []T, valid *uint64) {
+	for i, v := range values {
+		hashes[i] = fold(fold(h.state, uint64(v>>runBits)^h.value)^h.value, h.null)&^runMask | uint64(v)&runMask
+	}
+	for i := 0; valid != nil && i < len(hashes); i++ {
+		if unsafe.Slice(valid, i/64+1)[i/64]>>(i%64)&1 == 0 {
+			hashes[i] = h.null
+		}
+	}
+}
+
 // Finish spreads the last value over all the bits.
 func (h *Hasher) Finish(hashes []uint64) {
 	for i, hash := range hashes {

@@ -83,10 +83,14 @@ func (p *Pass) Batch(columns []Column, keep []bool) bool {
 	*buffer = slices.Grow((*buffer)[:0], 2*len(keep))[:2*len(keep)]
 	keys, whole := (*buffer)[:len(keep)], (*buffer)[len(keep):]
 	clear(keys)
-	for _, column := range columns[:p.keys] {
-		p.hasher.Mix(keys, column)
+	if p.hasher.Runs(keys, columns[:p.keys]) {
+		p.InRuns.CompareAndSwap(false, true)
+	} else {
+		for _, column := range columns[:p.keys] {
+			p.hasher.Mix(keys, column)
+		}
+		p.hasher.Finish(keys)
 	}
-	p.hasher.Finish(keys)
 	if stage != Unclaimed {
 		p.hashRows(keys, whole, columns[p.keys:])
 	}

@@ -33,6 +33,9 @@ const (
 // Table may be used from several goroutines, for one kind of pass at a time.
 type Table struct {
 	entries []uint64
+	// InRuns is set if neighbouring keys differ only in the last bits of their hashes. They then
+	// get neighbouring places, which spares a trip to memory for most rows of a table in key order.
+	InRuns atomic.Bool
 	// wanted, once Shortlist has set it, has a bit for the start of each unclaimed entry.
 	wanted *[1 << shortBits / 64]uint64
 	// Entered, Repeated and Claimed count rows: those of Enter, the ones of them that met their key again, and claims.
@@ -50,11 +53,31 @@ func Size(rows int64) int64 {
 }
 
 // New takes zeroed memory.
-func New(entries []uint64) *Table { return &Table{entries: entries} }
+func New(entries []uint64) *Table {
+	// A search by strides must reach every place.
+	if len(entries)%runStride == 0 {
+		entries = entries[1:]
+	}
+	return &Table{entries: entries}
+}
+
+// A run has 32 keys. Where a place is taken, the next to try is beyond the run.
+const (
+	runBits   = 5
+	runMask   = 1<<runBits - 1
+	runStride = 37
+)
 
 func (s *Table) home(key uint64) int {
-	place, _ := bits.Mul64(key, uint64(len(s.entries)))
-	return int(place)
+	place, _ := bits.Mul64(key&^runMask, uint64(len(s.entries)))
+	return s.wrap(int(place + key&runMask))
+}
+
+func (s *Table) wrap(at int) int {
+	for at >= len(s.entries) {
+		at -= len(s.entries)
+	}
+	return at
 }
 
 // fingerprint takes the low bits, since the high ones choose the place.
@@ -70,13 +93,13 @@ func (s *Table) warm(keys []uint64) {
 // find returns the key's entry, or the empty place where it would go.
 func (s *Table) find(key uint64) (place *uint64, entry uint64) {
 	wanted := fingerprint(key)
-	for at := s.home(key); ; at++ {
-		if at == len(s.entries) {
-			at = 0
-		}
+	for at := s.home(key); ; at = s.wrap(at + 1) {
 		place = &s.entries[at]
 		if entry = atomic.LoadUint64(place); entry == 0 || entry&keyMask == wanted {
 			return place, entry
+		}
+		if s.InRuns.Load() {
+			at += runStride - 1
 		}
 	}
 }
