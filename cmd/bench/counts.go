@@ -5,6 +5,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 )
 
 // planted is what a comparison of two such tables must find.
@@ -35,6 +36,8 @@ func jsonCounts(output []byte) (string, error) {
 // fourCounts reads the pairs, the matching ones, and the rows of each side alone.
 func fourCounts(output []byte) (string, error) {
 	var n [4]int
-	_, err := fmt.Sscan(string(output), &n[0], &n[1], &n[2], &n[3])
+	// A progress bar may come before them.
+	words := strings.Fields(string(output))
+	_, err := fmt.Sscan(strings.Join(words[max(len(words)-len(n), 0):], " "), &n[0], &n[1], &n[2], &n[3])
 	return tally(n[0], n[1], n[2], n[3]), err
 }
