@@ -9,7 +9,6 @@ import (
 	"github.com/sqlparity/sqlparity/internal/fault"
 	"github.com/sqlparity/sqlparity/internal/option"
 	"github.com/sqlparity/sqlparity/internal/project/sqlmesh"
-	"github.com/sqlparity/sqlparity/internal/rows"
 	"github.com/sqlparity/sqlparity/internal/rows/engine/duckdb"
 	"github.com/sqlparity/sqlparity/internal/workspace"
 )
@@ -235,9 +234,8 @@ func (e meshEnvironment) sideAt(ctx context.Context, parts []string, snapshot sq
 		}
 		reaches[own] = home.Path
 	}
-	side = db.Side(sqlmesh.Spell(parts), rows.JoinNames(parts[1:], "."))
-	side.Catalog, side.Reaches = parts[0], reaches
-	_, found, err = db.Find(ctx, side.Table)
+	side, found, err = sideIn(ctx, db, parts)
+	side.Reaches = reaches
 	return side, found, err
 }
 

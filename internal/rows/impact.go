@@ -87,7 +87,7 @@ func groupingObstacle(source, target Column, unit string) string {
 		switch {
 		case column.Kind == Nested || column.Kind == JSON || column.Lossy != "" || column.EffectiveType() == UnknownAsText:
 			return "holds " + column.Type + " values that cannot be grouped"
-		case unit != "" && !column.Kind.isMoment() && column.Kind != Text:
+		case unit != "" && !column.Kind.IsMoment() && column.Kind != Text:
 			return "holds " + column.Type + ", not dates that can be cut to a " + unit
 		}
 	}

@@ -127,8 +127,8 @@ func retyped(source, target Column, acrossEngines bool) bool {
 	if !acrossEngines {
 		return source.Type != target.Type
 	}
-	basic := func(k Kind) bool { return k == Number || k == Text || k.isMoment() }
-	return basic(source.Kind) && basic(target.Kind) && source.Kind != target.Kind && (!source.Kind.isMoment() || !target.Kind.isMoment())
+	basic := func(k Kind) bool { return k == Number || k == Text || k.IsMoment() }
+	return basic(source.Kind) && basic(target.Kind) && source.Kind != target.Kind && (!source.Kind.IsMoment() || !target.Kind.IsMoment())
 }
 
 // obstacle says why a pair of columns cannot be compared, if that is so.

@@ -79,7 +79,7 @@ func (r Rule) fits(columns [2]Column) bool {
 // spelled takes a file's text for the times or booleans that it holds. It stayed text if its partner holds something else.
 func spelled(columns [2]Column) [2]Column {
 	for i, column := range columns {
-		if column.Spells.isMoment() || column.Spells == Time || column.Spells == Boolean {
+		if column.Spells.IsMoment() || column.Spells == Time || column.Spells == Boolean {
 			columns[i].Kind = column.Spells
 		}
 	}
@@ -93,11 +93,11 @@ func fitsText(_ NumericMatch, own, other Column) bool {
 
 // fitsCase also leaves out times, whose T and Z must stay capitals.
 func fitsCase(rule NumericMatch, own, other Column) bool {
-	return fitsText(rule, own, other) && !other.Kind.isMoment()
+	return fitsText(rule, own, other) && !other.Kind.IsMoment()
 }
 
 func fitsTime(_ NumericMatch, own, other Column) bool {
-	return own.Kind.isMoment() && (other.Kind.isMoment() || other.Kind == Text) || own.Kind == Time && (other.Kind == Time || other.Kind == Text)
+	return own.Kind.IsMoment() && (other.Kind.IsMoment() || other.Kind == Text) || own.Kind == Time && (other.Kind == Time || other.Kind == Text)
 }
 
 func fitsZone(rule NumericMatch, own, other Column) bool {

@@ -122,7 +122,7 @@ func meaning(value Value, columns [2]Column) Value {
 	if number, ok := exact.ParseNumber(value.Text); ok && has(Number) {
 		return Value{Text: number.String()}
 	}
-	if moment, ok := exact.ParseMoment(value.Text); ok && (columns[0].Kind.isMoment() || columns[1].Kind.isMoment()) {
+	if moment, ok := exact.ParseMoment(value.Text); ok && (columns[0].Kind.IsMoment() || columns[1].Kind.IsMoment()) {
 		return Value{Text: moment.Nanoseconds().String()}
 	}
 	return value
@@ -152,7 +152,7 @@ func (c Column) canHold(value Value) (can bool) {
 		can = can || named
 	case c.Kind == Boolean:
 		_, can = exact.ParseBoolean(value.Text)
-	case c.Kind.isMoment():
+	case c.Kind.IsMoment():
 		_, can = exact.ParseMoment(value.Text)
 		can = can || strings.HasPrefix(value.Text, "0000-") || strings.HasSuffix(value.Text, "infinity")
 	case c.Kind == Time:

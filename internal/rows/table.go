@@ -103,7 +103,8 @@ type ExportStyle struct {
 	NullAsWord bool
 }
 
-func (k Kind) isMoment() bool { return k == Date || k == Timestamp || k == ZonedTimestamp }
+// IsMoment reports whether the kind is a date or a timestamp.
+func (k Kind) IsMoment() bool { return k == Date || k == Timestamp || k == ZonedTimestamp }
 
 // sharesEncoding reports whether equal values would be spelled alike: the other has the same Encoding, or could be a plain copy.
 func (c Column) sharesEncoding(other Column) bool {

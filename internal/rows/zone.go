@@ -3,6 +3,7 @@ package rows
 import (
 	"regexp"
 	"slices"
+	"sync"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zones of their own.
 )
@@ -19,8 +20,22 @@ type Zone struct {
 // zoneName keeps out what means the machine's own zone, such as localtime.
 var zoneName = regexp.MustCompile(`^[A-Z][\w/+-]*$`)
 
+// knownZones keeps those that were read, since a zone is asked for with each value.
+var knownZones sync.Map
+
 // ParseZone reads a name such as Europe/Berlin, or an offset such as +05:30.
 func ParseZone(name string) (*time.Location, bool) {
+	if known, ok := knownZones.Load(name); ok {
+		return known.(*time.Location), true
+	}
+	zone, ok := loadZone(name)
+	if ok {
+		knownZones.Store(name, zone)
+	}
+	return zone, ok
+}
+
+func loadZone(name string) (*time.Location, bool) {
 	for _, layout := range []string{"-07:00", "-07"} {
 		if at, err := time.Parse(layout, name); err == nil {
 			_, offset := at.Zone()
@@ -43,5 +58,5 @@ func (z Zone) settle(columns [2]Column) *Zone {
 }
 
 func zonedOnOneSide(source, target Column) bool {
-	return (source.Kind == ZonedTimestamp) != (target.Kind == ZonedTimestamp) && source.Kind.isMoment() && target.Kind.isMoment()
+	return (source.Kind == ZonedTimestamp) != (target.Kind == ZonedTimestamp) && source.Kind.IsMoment() && target.Kind.IsMoment()
 }

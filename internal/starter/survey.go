@@ -2,9 +2,7 @@
 package starter
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -16,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sqlparity/sqlparity/internal/location"
+	"github.com/sqlparity/sqlparity/internal/rows/datafile"
 	"github.com/sqlparity/sqlparity/internal/schema/source/migrations"
 	"github.com/sqlparity/sqlparity/internal/schema/source/snapshot"
 )
@@ -131,12 +130,6 @@ func (s *survey) kindOf(dir string, entries []fs.DirEntry) Kind {
 
 // isDatabase goes by the first bytes, since many files end in .db.
 func isDatabase(name string) bool {
-	file, err := os.Open(name)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	head := make([]byte, 16)
-	_, err = io.ReadFull(file, head)
-	return err == nil && (bytes.HasPrefix(head, []byte("SQLite format 3")) || string(head[8:12]) == "DUCK")
+	head, _ := datafile.Head(name)
+	return datafile.IsSQLite(head) || datafile.IsDuckDB(head)
 }

@@ -122,17 +122,6 @@ func sideColumns(columns []rowColumnView) (source, target []*sideColumnView) {
 	return source, target
 }
 
-func newChangedRowView(row rows.ChangedRow, columns []rowColumnView) changedRowView {
-	source, target := sideColumns(columns)
-	changed := changedRowView{Source: newRowView(row.Source, source), Target: newRowView(row.Target, target), Differing: []int{}}
-	for i, column := range columns {
-		if column.Compared && row.Differs(rows.Pair{Source: column.Source.position, Target: column.Target.position}) {
-			changed.Differing = append(changed.Differing, i)
-		}
-	}
-	return changed
-}
-
 // PageView is some of the Total differences that meet a query. Their values are in the order of the view's columns.
 type PageView struct {
 	Total int64            `json:"total"`
@@ -145,7 +134,16 @@ func NewPageView(r *rows.Result, total int64, differences []rows.ChangedRow) Pag
 }
 
 func changedRowViews(differences []rows.ChangedRow, columns []rowColumnView) []changedRowView {
-	return report.Map(differences, func(row rows.ChangedRow) changedRowView { return newChangedRowView(row, columns) })
+	source, target := sideColumns(columns)
+	return report.Map(differences, func(row rows.ChangedRow) changedRowView {
+		changed := changedRowView{Source: newRowView(row.Source, source), Target: newRowView(row.Target, target), Differing: []int{}}
+		for i, column := range columns {
+			if column.Compared && row.Differs(rows.Pair{Source: column.Source.position, Target: column.Target.position}) {
+				changed.Differing = append(changed.Differing, i)
+			}
+		}
+		return changed
+	})
 }
 
 func rowColumnViews(r *rows.Result) []rowColumnView {

@@ -20,8 +20,12 @@ type ScriptView struct {
 
 // NewServedView describes c.
 func NewServedView(c *schemadiff.Comparison) ServedView {
+	return ServedView{newSchemaView(c), scriptViews(c)}
+}
+
+func scriptViews(c *schemadiff.Comparison) []ScriptView {
 	scripts := []ScriptView{{schemadiff.ScriptFile, c.Script.Text}, {schemadiff.RollbackFile, c.Rollback.Text}, {schemadiff.ChecksFile, c.Checks.Script(c.Result)}}
-	return ServedView{newSchemaView(c), slices.DeleteFunc(scripts, func(script ScriptView) bool { return script.Text == "" || len(c.Changes) == 0 })}
+	return slices.DeleteFunc(scripts, func(script ScriptView) bool { return script.Text == "" || len(c.Changes) == 0 })
 }
 
 // NewServedItemsView describes two workspaces.
@@ -31,7 +35,7 @@ func NewServedItemsView(all *schemadiff.Items) ServedView {
 		if item.Err != nil {
 			continue
 		}
-		for _, script := range NewServedView(item.Comparison).Scripts {
+		for _, script := range scriptViews(item.Comparison) {
 			served.Scripts = append(served.Scripts, ScriptView{item.Name + "." + script.Name, script.Text})
 		}
 	}

@@ -99,7 +99,7 @@ func (k *Kept) shownTexts(found *local.Differences) string {
 func (k *Kept) shownFields(found *local.Differences) (fields []local.Field) {
 	for i, side := range k.Result.Sides() {
 		for at, field := range found.Fields[i] {
-			if !slices.Contains(side.Ignored, at) || slices.ContainsFunc(k.Result.Key, func(key rows.Pair) bool { return at == [2]int{key.Source, key.Target}[i] }) {
+			if !slices.Contains(side.Ignored, at) || slices.ContainsFunc(k.Result.Key, func(key rows.Pair) bool { return at == key.Of(i) }) {
 				fields = append(fields, field)
 			}
 		}

@@ -32,11 +32,7 @@ func (d *Diff) Differences(ctx context.Context, all bool) (*local.Differences, e
 func (d *Diff) DifferencesAndTwins(ctx context.Context) (*local.Differences, error) {
 	if d.Method == rows.InPlace && d.inputs[1].Remote != nil && (d.Key == nil || d.Source.RepeatedKeys+d.Target.RepeatedKeys > 0) {
 		again := comparison{runner: d.runner, methods: []rows.Method{rows.Checksum, rows.Stream}}
-		err := again.tryMethods(func(method rows.Method) error {
-			_, err := again.Run(ctx, method)
-			return err
-		})
-		if err != nil {
+		if _, err := again.run(ctx); err != nil {
 			return nil, err
 		}
 	}

@@ -80,7 +80,7 @@ func (d *diagnosis) crowded(ctx context.Context, cause *finding) (candidates []s
 
 // crowdedIn returns the value, the day and the month that most of a column's values share.
 func crowdedIn(column int, kind rows.Kind, values []rows.Value) (candidates []segment) {
-	moments := kind == rows.Date || kind == rows.Timestamp || kind == rows.ZonedTimestamp
+	moments := kind.IsMoment()
 	most := func(length int) (rows.Value, bool) {
 		var counts tally[rows.Value]
 		for _, value := range values {

@@ -24,7 +24,7 @@ func (p *Pass) useBits(stage Stage, keys []Column, count int) bool {
 		}
 		word, bit := &p.entries[number/64&last], uint64(1)<<(number%64)
 		switch {
-		case key.Valid != nil && unsafe.Slice(key.Valid, i/64+1)[i/64]>>(i%64)&1 == 0,
+		case key.isNull(i),
 			stage == Mark && atomic.OrUint64(word, bit)&bit != 0,
 			stage == Probe && *word&bit != 0:
 			return false

@@ -32,6 +32,10 @@ type Column struct {
 	Valid *uint64
 }
 
+func (c Column) isNull(i int) bool {
+	return c.Valid != nil && unsafe.Slice(c.Valid, i/64+1)[i/64]>>(i%64)&1 == 0
+}
+
 // Hasher folds values into the hashes of their rows. Each value, with its length and whether
 // it is NULL, goes through a 128-bit product with secrets that are drawn anew for each
 // comparison. So no choice of data makes a collision likelier than chance.
@@ -134,23 +138,23 @@ func (h *Hasher) mixBytes(hashes []uint64, values [][2]uint64) {
 func (h *Hasher) Runs(hashes []uint64, key []Column) bool {
 	switch {
 	case len(key) == 1 && key[0].Layout == Plain4:
-		hashRuns(h, hashes, values[uint32](key[0], 0, len(hashes)), key[0].Valid)
+		hashRuns(h, hashes, values[uint32](key[0], 0, len(hashes)))
 	case len(key) == 1 && key[0].Layout == Plain8:
-		hashRuns(h, hashes, values[uint64](key[0], 0, len(hashes)), key[0].Valid)
+		hashRuns(h, hashes, values[uint64](key[0], 0, len(hashes)))
 	default:
 		return false
+	}
+	for i := 0; key[0].Valid != nil && i < len(hashes); i++ {
+		if key[0].isNull(i) {
+			hashes[i] = h.null
+		}
 	}
 	return true
 }
 
-func hashRuns[T uint32 | uint64](h *Hasher, hashes []uint64, values []T, valid *uint64) {
+func hashRuns[T uint32 | uint64](h *Hasher, hashes []uint64, values []T) {
 	for i, v := range values {
 		hashes[i] = fold(fold(h.state, uint64(v>>runBits)^h.value)^h.value, h.null)&^runMask | uint64(v)&runMask
-	}
-	for i := 0; valid != nil && i < len(hashes); i++ {
-		if unsafe.Slice(valid, i/64+1)[i/64]>>(i%64)&1 == 0 {
-			hashes[i] = h.null
-		}
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 )
 
 // Stage is what a Pass does with the rows of one scan.
@@ -144,9 +143,8 @@ func (p *Pass) spoilNullKeys(keys []uint64, columns []Column) {
 		if !p.keyed || column.Valid == nil {
 			continue
 		}
-		valid := unsafe.Slice(column.Valid, (len(keys)+63)/64)
 		for i, key := range keys {
-			if valid[i/64]>>(i%64)&1 == 0 {
+			if column.isNull(i) {
 				p.Keep(key)
 			}
 		}

@@ -36,7 +36,13 @@ func (c *Comparison) fetchAndCompare(ctx context.Context, conditions [2][]string
 	if err != nil {
 		return nil, err
 	}
-	progress := c.newProgress(expected)
+	var total int64
+	for i, side := range c.Sides {
+		if side.session != nil {
+			total += expected[i]
+		}
+	}
+	meter := c.Options.Meter("fetching", total)
 	err = c.onBoth(ctx, func(ctx context.Context, i int) error {
 		side, loader := c.Sides[i], loaders[i]
 		if loader == nil {
@@ -44,7 +50,9 @@ func (c *Comparison) fetchAndCompare(ctx context.Context, conditions [2][]string
 		}
 		for _, condition := range conditions[i] {
 			err := side.query(ctx, side.fetchQuery(condition), side.types(), func(row rows.Row) error {
-				progress.tick(loader.count)
+				if loader.count%reportEvery == reportEvery-1 {
+					meter.Add(reportEvery)
+				}
 				return loader.add(row)
 			})
 			if err != nil {
@@ -171,23 +179,3 @@ func (in *loader) load(ctx context.Context) (table rows.Table, err error) {
 }
 
 const reportEvery = 1024
-
-// progress reports how many rows have arrived.
-type progress struct{ *rows.Meter }
-
-func (c *Comparison) newProgress(expected [2]int64) *progress {
-	var total int64
-	for i, side := range c.Sides {
-		if side.session != nil {
-			total += expected[i]
-		}
-	}
-	return &progress{c.Options.Meter("fetching", total)}
-}
-
-// tick is called for each row, with the number that came before it on its side.
-func (m *progress) tick(before int64) {
-	if before%reportEvery == reportEvery-1 {
-		m.Add(reportEvery)
-	}
-}

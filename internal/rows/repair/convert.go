@@ -111,10 +111,12 @@ func typeOf(column rows.Column) engine.Type {
 	case name == "FLOAT":
 		return engine.Type{Class: engine.Float, Bits: 32}
 	}
-	return engine.Type{Class: map[rows.Kind]engine.Class{
-		rows.Text: engine.Text, rows.Number: engine.Decimal, rows.Boolean: engine.Boolean, rows.JSON: engine.JSON, rows.Nested: engine.List,
-		rows.Date: engine.Date, rows.Time: engine.Time, rows.Timestamp: engine.Timestamp, rows.ZonedTimestamp: engine.ZonedTimestamp,
-	}[column.Kind]}
+	return engine.Type{Class: classes[column.Kind]}
+}
+
+var classes = map[rows.Kind]engine.Class{
+	rows.Text: engine.Text, rows.Number: engine.Decimal, rows.Boolean: engine.Boolean, rows.JSON: engine.JSON, rows.Nested: engine.List,
+	rows.Date: engine.Date, rows.Time: engine.Time, rows.Timestamp: engine.Timestamp, rows.ZonedTimestamp: engine.ZonedTimestamp,
 }
 
 // acceptable lists the texts that may stand for a value: its own, and then those that the rules take for it.

@@ -170,9 +170,10 @@ func (m *missing) screen(ctx context.Context, spans []span) (kept []span, err er
 	}
 	const free, taken, paired, opposite = 0, 1, 2, 3
 	selected := []string{"sort"}
+	ours, theirs := m.among(m.side), m.among(1-m.side)
 	for _, s := range spans {
-		own, _ := s.on(m.among(m.side), m.side)
-		other, _ := s.on(m.among(1-m.side), 1-m.side)
+		own, _ := s.on(ours, m.side)
+		other, _ := s.on(theirs, 1-m.side)
 		if m.left[1-m.side] > 0 {
 			own = fmt.Sprintf("if(sort = %d, %s, %s)", opposite, cmp.Or(other, "false"), own)
 		}

@@ -15,21 +15,17 @@ import (
 // mostOrdered bounds the columns in which ranges are looked for.
 const mostOrdered = 6
 
-func isMoment(kind rows.Kind) bool {
-	return kind == rows.Date || kind == rows.Timestamp || kind == rows.ZonedTimestamp
-}
-
 // isAlike reports whether both sides read a column's values, and order them, in one way.
 func (m *missing) isAlike(column rows.Pair) bool {
 	source, target := m.Fields[0][column.Source].Kind, m.Fields[1][column.Target].Kind
-	return source == target || isMoment(source) && isMoment(target)
+	return source == target || source.IsMoment() && target.IsMoment()
 }
 
 // isOrdered reports whether a run of a column's values means something: it holds keys or times.
 func (m *missing) isOrdered(column rows.Pair) bool {
 	field := m.Fields[m.side][column.Of(m.side)]
 	switch {
-	case isMoment(field.Kind):
+	case field.Kind.IsMoment():
 		return true
 	case m.diff.Key == nil:
 		return field.Kind == rows.Number && strings.HasSuffix(field.EffectiveType(), "INT")
@@ -57,7 +53,7 @@ func guessRanges(column rows.Pair, kind rows.Kind, values []rows.Value, least, p
 	var points []point
 	for _, value := range values {
 		p := point{value: value}
-		if moment, ok := exact.ParseMoment(value.Text); ok && isMoment(kind) {
+		if moment, ok := exact.ParseMoment(value.Text); ok && kind.IsMoment() {
 			p.at = float64(moment.Time.UnixMicro())
 		} else if kind == rows.Number {
 			p.at, _ = strconv.ParseFloat(value.Text, 64)

@@ -7,7 +7,6 @@ import (
 	sqldriver "database/sql/driver"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	driver "github.com/duckdb/duckdb-go/v2"
@@ -62,18 +61,13 @@ func unary(f func(string) string) func([]sqldriver.Value) any {
 	return func(args []sqldriver.Value) any { return f(args[0].(string)) }
 }
 
-// inZone keeps the zones that it has read, since each row names its own.
 func inZone(convert func(string, *time.Location) string) func([]sqldriver.Value) any {
-	var zones sync.Map
 	return func(args []sqldriver.Value) any {
-		zone, known := zones.Load(args[1])
+		zone, known := rows.ParseZone(args[1].(string))
 		if !known {
-			if zone, known = rows.ParseZone(args[1].(string)); !known {
-				return nil
-			}
-			zones.Store(args[1], zone)
+			return nil
 		}
-		return convert(args[0].(string), zone.(*time.Location))
+		return convert(args[0].(string), zone)
 	}
 }
 
